@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from lastro.cli.arguments import build_parser
+from lastro.cli.parser import build_parser
 
 PAGE = Path(__file__).resolve().parents[2] / "docs" / "cli.md"
 MARK = "<!-- `make docs` writes the rest from the parser. -->\n"

@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 import lastro
-from lastro.cli.arguments import build_parser
+from lastro.cli.parser import build_parser
 from lastro.langchain import LastroRetriever
 from lastro.settings import VARIABLES, Settings, Table, load_settings
 from lastro.stores import FILTER_FIELDS

@@ -6,9 +6,8 @@ import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from importlib import import_module
 
-from lastro.cli.arguments import build_parser
+from lastro.cli.parser import build_parser
 from lastro.errors import LastroError, UsageError
 
 INTERRUPTED = 130
@@ -22,11 +21,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     from lastro.cli.output import show_error
     from lastro.settings import load_settings
 
-    module, function = arguments.handler.split(":")
     try:
         with _progress_on_stderr():
-            handler = getattr(import_module(f"lastro.cli.{module}"), function)
-            return int(handler(load_settings(arguments.vault), arguments))
+            return int(arguments.handler(load_settings(arguments.vault), arguments))
     except LastroError as error:
         show_error(error)
         return 2 if isinstance(error, UsageError) else 1

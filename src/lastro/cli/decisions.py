@@ -1,29 +1,35 @@
-"""The commands about court decisions."""
+"""The command that shows the analysis of a court decision."""
+
+from __future__ import annotations
 
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from textwrap import fill
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from lastro.cli.flags import Commands
 from lastro.cli.output import show, show_json
-from lastro.cli.running import paid_command
-from lastro.pipeline.decisions import DIGESTS, analyse
-from lastro.settings import Settings
+
+if TYPE_CHECKING:
+    from lastro.settings import Settings
 
 WIDTH = 110
 
 
+def add_commands(command: Commands) -> None:
+    parser = command("decision", decision, "show a decision's IRAC, graph context and digests")
+    parser.add_argument("document", metavar="DOCUMENT", help="its slug, its record's id or its case number")
+
+
 def decision(settings: Settings, arguments: Namespace) -> int:
+    from lastro.pipeline.decisions import analyse
+
     data = analyse(settings, arguments.document)
     if arguments.json:
         show_json(data)
     else:
         show(_lines(data))
     return 0
-
-
-def digests(settings: Settings, arguments: Namespace) -> int:
-    return paid_command(DIGESTS, settings, arguments)
 
 
 def _lines(data: dict[str, Any]) -> Iterator[str]:

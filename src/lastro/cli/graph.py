@@ -1,18 +1,38 @@
 """The command that queries the graph."""
 
+from __future__ import annotations
+
 import json
 import sys
-from argparse import Namespace
+from argparse import ArgumentTypeError, Namespace
+from typing import TYPE_CHECKING
 
+from lastro.cli.flags import Commands
 from lastro.cli.output import columns, show, show_json
 from lastro.editors import as_saved
 from lastro.errors import LastroError
-from lastro.settings import Settings
-from lastro.stores.graph import open_graph
-from lastro.vault.folder import Vault
+
+if TYPE_CHECKING:
+    from lastro.settings import Settings
+
+
+def add_commands(command: Commands) -> None:
+    graph = command("graph", query, "run a Cypher query that reads the graph")
+    graph.add_argument("query", metavar="QUERY", help="- reads it from standard input")
+    graph.add_argument(
+        "--param",
+        action="append",
+        type=_parameter,
+        default=[],
+        metavar="NAME=VALUE",
+        help="the value of $NAME: JSON, or else text",
+    )
 
 
 def query(settings: Settings, arguments: Namespace) -> int:
+    from lastro.stores.graph import open_graph
+    from lastro.vault.folder import Vault
+
     cypher = as_saved(sys.stdin.buffer.read()) if arguments.query == "-" else arguments.query
     with open_graph(settings) as graph:
         rows = graph.query(cypher, dict(arguments.param))
@@ -28,6 +48,16 @@ def query(settings: Settings, arguments: Namespace) -> int:
     else:
         show(["No rows."])
     return 0
+
+
+def _parameter(text: str) -> tuple[str, object]:
+    name, equals, value = text.partition("=")
+    if not (name and equals):
+        raise ArgumentTypeError(f"{text!r} is not like article=lei-13105:art-1022")
+    try:
+        return name.removeprefix("$"), json.loads(value)
+    except ValueError:
+        return name.removeprefix("$"), value
 
 
 def _cell(value: object) -> str:

@@ -1,16 +1,33 @@
 """The commands that show what would be made of a file."""
 
+from __future__ import annotations
+
 import sys
 from argparse import Namespace
 from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING
 
+from lastro.cli.flags import Commands, add_strategy
 from lastro.cli.output import pages_label, show, show_error, show_json
 from lastro.errors import InputError
-from lastro.pipeline.preview import ChunkPreview, chunks_of, texts_of
-from lastro.settings import Settings
+
+if TYPE_CHECKING:
+    from lastro.pipeline.preview import ChunkPreview
+    from lastro.settings import Settings
+
+
+def add_commands(command: Commands) -> None:
+    parser = command("text", text, "show the text extracted from a file, and store nothing")
+    parser.add_argument("file", type=Path, metavar="FILE")
+    parser = command("chunk", chunk, "show the chunks of a file, and store nothing")
+    parser.add_argument("file", type=Path, metavar="FILE")
+    add_strategy(parser)
 
 
 def text(_settings: Settings, arguments: Namespace) -> int:
+    from lastro.pipeline.preview import texts_of
+
     failed = False
     for result in texts_of(arguments.file):
         if isinstance(result, InputError):
@@ -31,6 +48,8 @@ def text(_settings: Settings, arguments: Namespace) -> int:
 
 
 def chunk(settings: Settings, arguments: Namespace) -> int:
+    from lastro.pipeline.preview import chunks_of
+
     failed = False
     explained = set()
     for result in chunks_of(settings, arguments.file, arguments.strategy):

@@ -1,33 +1,66 @@
 """The search command."""
 
+from __future__ import annotations
+
 import json
+import re
 import textwrap
-from argparse import Namespace
+from argparse import ArgumentTypeError, Namespace
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from lastro.api import Index
+from lastro.cli.flags import Commands, positive
 from lastro.cli.output import pages_label, show, show_error, show_json
 from lastro.editors import as_saved
 from lastro.errors import InputError, UsageError
 from lastro.model import Hit
-from lastro.settings import Settings
+
+if TYPE_CHECKING:
+    from lastro.settings import Settings
 
 LINE_WIDTH = 100
 # The id of a query that was given on the command line.
 ONLY_QUERY = "q1"
 
 
+def add_commands(command: Commands) -> None:
+    parser = command("search", search, "find the articles, clauses and sections that answer a query")
+    parser.add_argument("query", nargs="?", metavar="QUERY")
+    parser.add_argument(
+        "--queries", type=Path, metavar="FILE.jsonl", help='many queries, as {"_id", "text"} lines'
+    )
+    parser.add_argument("-k", type=positive, default=10, metavar="N", help="how many hits (default: 10)")
+    parser.add_argument(
+        "--filter",
+        action="append",
+        type=_field_and_value,
+        default=[],
+        metavar="FIELD=VALUE",
+        help="only hits with this value; repeat a field to accept any of several; a number also takes "
+        "a bound, as in 'coverage_score>=0.7'",
+    )
+    parser.add_argument(
+        "--mode", choices=("hybrid", "dense", "keyword"), default="hybrid", help="(default: hybrid)"
+    )
+    parser.add_argument(
+        "--rerank", action="store_true", help="reorder the best hits with a cross-encoder: slower"
+    )
+    parser.add_argument("--max-chars", type=positive, metavar="N", help="cap on the total of the hits' text")
+
+
 def search(settings: Settings, arguments: Namespace) -> int:
+    from lastro.api import Index
+
     if (arguments.query is None) == (arguments.queries is None):
         raise UsageError("Give either a query or --queries FILE.jsonl.")
     filters = defaultdict(list)
     for field, value in arguments.filter:
         filters[field].append(value)
     failed = False
-    with Index(settings.vault) as index:
+    with Index(settings) as index:
         for query in (
             _read_queries(arguments.queries) if arguments.queries else [(ONLY_QUERY, arguments.query)]
         ):
@@ -50,6 +83,15 @@ def search(settings: Settings, arguments: Namespace) -> int:
                 show([f"{query_id}: {text}", ""] if arguments.queries else [])
                 show(_lines(hits))
     return int(failed)
+
+
+def _field_and_value(text: str) -> tuple[str, str]:
+    if bound := re.fullmatch(r"\s*(\w+)\s*([<>]=?)(.*)", text):
+        return bound[1] + bound[2], bound[3]
+    field, equals, value = text.partition("=")
+    if not (equals and field.strip()):
+        raise ArgumentTypeError(f"{text!r} is not FIELD=VALUE, as in kind=contract")
+    return field.strip(), value
 
 
 def _read_queries(path: Path) -> Iterator[tuple[str, str] | InputError]:

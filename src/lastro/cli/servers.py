@@ -1,8 +1,27 @@
 """The commands that keep running."""
 
-from argparse import Namespace
+from __future__ import annotations
 
-from lastro.settings import Settings
+from argparse import Namespace
+from typing import TYPE_CHECKING
+
+from lastro.cli.flags import Commands, positive
+
+if TYPE_CHECKING:
+    from lastro.settings import Settings
+
+
+def add_commands(command: Commands) -> None:
+    parser = command("serve", serve, "serve the HTTP API, and the pages at /")
+    parser.add_argument(
+        "--host", default="127.0.0.1", metavar="H", help="any other than loopback needs LASTRO_API_KEY"
+    )
+    parser.add_argument(
+        "--port", type=int, default=8000, metavar="N", help="0 for any free one (default: 8000)"
+    )
+    parser = command("up", up, "start a local Airflow, on loopback, with the DAGs and the pages")
+    parser.add_argument("--port", type=positive, default=8080, metavar="N", help="(default: 8080)")
+    command("mcp", mcp, "offer search and verify to an assistant, as MCP tools on standard input")
 
 
 def serve(settings: Settings, arguments: Namespace) -> int:
@@ -15,3 +34,10 @@ def up(settings: Settings, arguments: Namespace) -> int:
     from lastro import deployment
 
     return deployment.up(settings, arguments.port)
+
+
+def mcp(settings: Settings, _arguments: Namespace) -> int:
+    from lastro import mcp_server
+
+    mcp_server.serve(settings.vault)
+    return 0

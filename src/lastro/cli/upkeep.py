@@ -1,16 +1,36 @@
-"""The commands that tell how the vault stands."""
+"""The commands that look after the vault and the machine."""
+
+from __future__ import annotations
 
 from argparse import Namespace
+from typing import TYPE_CHECKING
 
+from lastro.cli.flags import Commands
 from lastro.cli.output import columns, show, show_json
-from lastro.pipeline import check as checking
-from lastro.pipeline import status as progress
-from lastro.settings import Settings
+from lastro.cli.reports import show_report
+
+if TYPE_CHECKING:
+    from lastro.pipeline.status import DocumentStatus
+    from lastro.settings import Settings
 
 TERMS_SHOWN = 10
 
 
+def add_commands(command: Commands) -> None:
+    command("status", status, "show how far each document has come")
+    command("check", check, "prove that no text is lost and that the stores agree with the vault")
+    command("rebuild", rebuild, "make the stores anew from the vault")
+    parser = command("remove", remove, "take documents out of the vault and the stores, to stay out")
+    parser.add_argument("slugs", nargs="+", metavar="SLUG")
+    parser = command("doctor", doctor, "try the keys, models, stores and programs, and give each cure")
+    parser.add_argument(
+        "--call", action="store_true", help="send each LLM that has a key one short, paid request"
+    )
+
+
 def status(settings: Settings, arguments: Namespace) -> int:
+    from lastro.pipeline import status as progress
+
     result = progress.status(settings)
     if arguments.json:
         show_json(result.model_dump())
@@ -44,6 +64,8 @@ def status(settings: Settings, arguments: Namespace) -> int:
 
 
 def check(settings: Settings, arguments: Namespace) -> int:
+    from lastro.pipeline import check as checking
+
     findings = checking.check(settings)
     if arguments.json:
         show_json({"ok": not findings.problems, **findings.model_dump()})
@@ -66,7 +88,31 @@ def check(settings: Settings, arguments: Namespace) -> int:
     return 1 if findings.problems else 0
 
 
-def _state(document: progress.DocumentStatus) -> str:
+def rebuild(settings: Settings, arguments: Namespace) -> int:
+    from lastro.pipeline import ingest as ingesting
+
+    return show_report(ingesting.rebuild(settings), arguments)
+
+
+def remove(settings: Settings, arguments: Namespace) -> int:
+    from lastro.pipeline import removal
+
+    return show_report(removal.remove(settings, arguments.slugs), arguments)
+
+
+def doctor(settings: Settings, arguments: Namespace) -> int:
+    from lastro.pipeline.doctor import examine
+
+    findings = list(examine(settings, arguments.call))
+    ok = all(finding.state != "problem" for finding in findings)
+    if arguments.json:
+        show_json({"ok": ok, "checks": [finding.model_dump() for finding in findings]})
+    else:
+        show(columns([(finding.state, finding.subject, finding.message) for finding in findings]))
+    return 0 if ok else 1
+
+
+def _state(document: DocumentStatus) -> str:
     pending = [stage for stage, state in document.stages.items() if state == "pending"]
     marks = [f"pending: {', '.join(pending)}" if pending else "done"]
     marks += [f"{count} stale ({stage})" for stage, count in document.stale.items()]

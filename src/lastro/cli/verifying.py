@@ -1,23 +1,46 @@
 """The commands that check citations, and that add to what they are checked against."""
 
+from __future__ import annotations
+
 import sys
-from argparse import Namespace
+from argparse import ArgumentTypeError, BooleanOptionalAction, Namespace
 from collections.abc import Iterator
 from dataclasses import asdict
+from datetime import date
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from lastro.citations import Checks, Verification, load_reference, statute_of, verify_text
+from lastro.cli.flags import Commands
 from lastro.cli.output import show, show_error, show_json
 from lastro.errors import InputError, UsageError
 from lastro.model import Text
-from lastro.reading import decode, read_file
-from lastro.settings import Settings
+
+if TYPE_CHECKING:
+    from lastro.citations import Verification
+    from lastro.settings import Settings
 
 # These are verified as they are, so that a span points into the user's own file.
 PLAIN_SUFFIXES = ("", ".txt", ".text", ".md", ".markdown", ".qmd", ".rmd")
 
 
+def add_commands(command: Commands) -> None:
+    parser = command("verify", verify, "say whether a text's citations are real and in force")
+    parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="(default: -, standard input)")
+    parser.add_argument("--as-of", type=_day, metavar="DATE", help="judge by this day (default: today)")
+    for kind in ("sumulas", "ministros", "processos", "legislacao"):
+        parser.add_argument(f"--check-{kind}", action=BooleanOptionalAction, help="(default: the settings')")
+    reference = command("reference", None, "add to the data that citations are checked against")
+    importing = Commands(reference)(
+        "import", import_reference, "add the STJ's open-data records to the vault's case list"
+    )
+    importing.add_argument(
+        "paths", nargs="+", type=Path, metavar="PATH", help="JSON or ZIP files, or folders"
+    )
+
+
 def verify(settings: Settings, arguments: Namespace) -> int:
+    from lastro.citations import Checks, load_reference, statute_of, verify_text
+
     reference = load_reference(settings)
     switches = settings.citations.model_dump()
     checks = Checks(
@@ -58,7 +81,16 @@ def import_reference(settings: Settings, arguments: Namespace) -> int:
     return 0
 
 
+def _day(text: str) -> date:
+    try:
+        return date.fromisoformat(text)
+    except ValueError:
+        raise ArgumentTypeError(f"{text!r} is not a date such as 2015-12-31") from None
+
+
 def _texts(file: Path | None) -> Iterator[Text | InputError]:
+    from lastro.reading import decode, read_file
+
     if file is None and sys.stdin.isatty():
         raise UsageError("Name a file, or pipe a text in.")
     if file is None or str(file) == "-":

@@ -1,18 +1,41 @@
-"""The commands that measure the product against people's judgement."""
+"""The command that measures enrichment against a lawyer's corrections."""
+
+from __future__ import annotations
 
 from argparse import Namespace
 from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
 
+from lastro.cli.flags import Commands, positive
 from lastro.cli.output import columns, show, show_json
 from lastro.errors import UsageError
-from lastro.evaluation.enrichment import Score, Sheet, draw_sheet, score_sheet
-from lastro.settings import Settings
+
+if TYPE_CHECKING:
+    from lastro.evaluation.enrichment import Score, Sheet
+    from lastro.settings import Settings
 
 SAMPLE = 200
 SHEET = "evaluation/enrichment.csv"
 
 
+def add_commands(measure: Commands) -> None:
+    review = measure(
+        "enrichment",
+        enrichment,
+        "draw enriched chunks for a lawyer to correct, or score the corrected sheet",
+    )
+    review.add_argument("--sample", type=positive, metavar="N", help="chunks to draw (default: 200)")
+    review.add_argument("--seed", type=int, metavar="N", help="another seed, another sample (default: 0)")
+    review.add_argument(
+        "--out", type=Path, metavar="FILE", help="the new sheet (default: VAULT/evaluation/enrichment.csv)"
+    )
+    review.add_argument("--sheet", type=Path, metavar="FILE", help="score this corrected sheet instead")
+
+
 def enrichment(settings: Settings, arguments: Namespace) -> int:
+    from lastro.evaluation.enrichment import draw_sheet, score_sheet
+
     if arguments.sheet is None:
         path = arguments.out or settings.vault / SHEET
         sheet = draw_sheet(settings, path, arguments.sample or SAMPLE, arguments.seed or 0)

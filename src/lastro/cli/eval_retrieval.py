@@ -1,19 +1,20 @@
-"""The commands that measure retrieval, and that pay an LLM to improve it."""
+"""The command that measures retrieval, and drafts questions for that."""
+
+from __future__ import annotations
 
 from argparse import Namespace
 from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
 
+from lastro.cli.flags import Commands, add_payment, keyed, payment_of, positive
 from lastro.cli.output import columns, show, show_error, show_json
-from lastro.cli.running import paid_command, payment_of, show_report
+from lastro.cli.reports import show_report
 from lastro.errors import UsageError
-from lastro.evaluation.accuracy import CONFIDENCE
-from lastro.evaluation.retrieval import comparison, drafting
-from lastro.evaluation.retrieval.findings import Findings
-from lastro.evaluation.retrieval.page import write_page
-from lastro.evaluation.retrieval.trials import Asking
-from lastro.llm import with_api_key
-from lastro.pipeline.context import CONTEXT
-from lastro.settings import Settings
+
+if TYPE_CHECKING:
+    from lastro.evaluation.retrieval.findings import Findings
+    from lastro.settings import Settings
 
 REPORT = "evaluation/retrieval.html"
 DRAFT = "evaluation/questions.csv"
@@ -21,11 +22,31 @@ FOR_MEASURING = ("questions", "strategy", "size", "sample", "report", "rerank")
 FOR_DRAFTING = ("out", "dry_run", "force", "refresh_stale", "limit", "workers", "budget", "api_key")
 
 
-def context(settings: Settings, arguments: Namespace) -> int:
-    return paid_command(CONTEXT, settings, arguments)
+def add_commands(measure: Commands) -> None:
+    retrieval = measure("retrieval", evaluate, "measure what comes back, and compare ways of chunking")
+    add = retrieval.add_argument
+    add(
+        "questions", nargs="?", type=Path, metavar="QUESTIONS", help="JSON Lines, CSV, .xlsx or a BEIR folder"
+    )
+    add("--strategy", action="extend", type=_names, metavar="S,S", help="compare these strategies, or `all`")
+    add("--size", action="extend", type=_sizes, metavar="N,N", help="compare these chunk sizes, in tokens")
+    add("-k", type=positive, default=10, metavar="N", help="hits that count for the ranks (default: 10)")
+    add("--max-chars", type=positive, default=10_000, metavar="N", help="the context budget (default: 10000)")
+    add("--mode", choices=("hybrid", "dense", "keyword"), default="hybrid", help="(default: hybrid)")
+    add("--rerank", action="store_true", help="rerank with the cross-encoder")
+    add("--sample", type=positive, metavar="N", help="ask only so many of the questions")
+    add("--seed", type=int, default=0, metavar="N", help="another seed, another sample or draft (default: 0)")
+    add("--report", type=Path, metavar="FILE", help="(default: VAULT/evaluation/retrieval.html)")
+    add("--draft", type=positive, metavar="N", help="instead, have an LLM draft questions on so many chunks")
+    add("--out", type=Path, metavar="FILE", help="the draft (default: VAULT/evaluation/questions.csv)")
+    add_payment(retrieval)
 
 
 def evaluate(settings: Settings, arguments: Namespace) -> int:
+    from lastro.evaluation.retrieval import comparison
+    from lastro.evaluation.retrieval.page import write_page
+    from lastro.evaluation.retrieval.trials import Asking
+
     if arguments.draft:
         return _draft(settings, arguments)
     if arguments.questions is None:
@@ -55,10 +76,11 @@ def evaluate(settings: Settings, arguments: Namespace) -> int:
 
 
 def _draft(settings: Settings, arguments: Namespace) -> int:
+    from lastro.evaluation.retrieval import drafting
+
     if flag := _first_given(arguments, FOR_MEASURING):
         raise UsageError(f"--draft only writes questions, to the file that --out names. Leave out {flag}.")
-    if arguments.api_key:
-        settings = with_api_key(settings, drafting.ROLE, arguments.api_key)
+    settings = keyed(settings, drafting.ROLE, arguments)
     out = arguments.out or settings.vault / DRAFT
     report = drafting.draft_questions(
         settings, out, arguments.draft, arguments.seed, payment_of(arguments), arguments.dry_run
@@ -74,6 +96,8 @@ def _first_given(arguments: Namespace, names: tuple[str, ...]) -> str | None:
 
 
 def _lines(findings: Findings) -> Iterator[str]:
+    from lastro.evaluation.accuracy import CONFIDENCE
+
     if findings.variants:
         header = ["strategy, size", *map(findings.label, findings.variants[0].metrics), "chunks"]
         rows = [[result.name, *result.metrics.values(), result.chunks] for result in findings.variants]
@@ -92,3 +116,11 @@ def _lines(findings: Findings) -> Iterator[str]:
     yield from findings.notes
     if findings.report:
         yield f"The plots and the worst misses are in {findings.report}."
+
+
+def _names(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",") if name.strip()]
+
+
+def _sizes(text: str) -> list[int]:
+    return list(map(positive, _names(text)))

@@ -1,16 +1,27 @@
-"""What several commands share: how one is declared, and the common flags."""
+"""What several commands share: how one is declared, and the common flags with what they stand for."""
+
+from __future__ import annotations
 
 import re
-from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError
+from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from lastro.pipeline.paying import Payment
+    from lastro.settings import Settings
 
 
 class Commands:
-    """The subcommands of a parser. Each names its handler as text, so that `--help` imports none of them."""
+    """The subcommands of a parser. A handler gives the exit code."""
 
     def __init__(self, parser: ArgumentParser, title: str = "commands", metavar: str = "COMMAND") -> None:
         self._subparsers = parser.add_subparsers(title=title, metavar=metavar, required=True)
 
-    def __call__(self, name: str, handler: str, summary: str) -> ArgumentParser:
+    def __call__(
+        self, name: str, handler: Callable[[Settings, Namespace], int] | None, summary: str
+    ) -> ArgumentParser:
+        """With no handler, a command that only has subcommands."""
         description = f"{summary[0].upper()}{summary[1:]}."
         parser: ArgumentParser = self._subparsers.add_parser(name, help=summary, description=description)
         parser.set_defaults(handler=handler)
@@ -45,7 +56,31 @@ def add_payment(parser: ArgumentParser) -> None:
         "--refresh-stale", action="store_true", help="pay again for what another prompt or model made"
     )
     add_limits(parser)
+    add_api_key(parser)
+
+
+def add_api_key(parser: ArgumentParser) -> None:
     parser.add_argument("--api-key", metavar="KEY", help="the provider's key, in place of its variable")
+
+
+def limits_of(arguments: Namespace) -> Payment:
+    from lastro.pipeline.paying import Payment
+
+    return Payment(limit=arguments.limit, workers=arguments.workers, budget=arguments.budget)
+
+
+def payment_of(arguments: Namespace) -> Payment:
+    """Only a paid stage's own command may pay again."""
+    return limits_of(arguments).model_copy(
+        update={"force": arguments.force, "refresh_stale": arguments.refresh_stale}
+    )
+
+
+def keyed(settings: Settings, role: str, arguments: Namespace) -> Settings:
+    """`--api-key` is for one role, so that it never goes to a second vendor."""
+    from lastro.llm import with_api_key
+
+    return with_api_key(settings, role, arguments.api_key or "")
 
 
 def dollars(text: str) -> float:

@@ -1,0 +1,59 @@
+"""The commands about chat exports."""
+
+from __future__ import annotations
+
+from argparse import BooleanOptionalAction, Namespace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from lastro.cli.flags import Commands, add_payment, keyed, payment_of
+from lastro.cli.reports import show_report
+
+if TYPE_CHECKING:
+    from lastro.settings import Settings
+
+
+def add_commands(command: Commands) -> None:
+    chats = command("conversations", conversations, "turn a chat export into questions and answers")
+    chats.add_argument("file", type=Path, metavar="FILE")
+    add_payment(chats)
+    shape = chats.add_argument_group("if the file's shape is ambiguous")
+    shape.add_argument(
+        "--header", action=BooleanOptionalAction, help="whether the first row names the columns"
+    )
+    shape.add_argument("--delimiter", metavar="MARK", help="one mark, `tab`, or `none`")
+    for column, holds in {"text": "the text", "id": "the conversation's id", "speaker": "who wrote"}.items():
+        shape.add_argument(
+            f"--{column}-column", metavar="COLUMN", help=f"the one with {holds}, by name or number"
+        )
+    shape.add_argument("--sheet", help="by name or number")
+    shape.add_argument(
+        "--gap-hours", metavar="N", help="the silence that ends a WhatsApp conversation (default: 24)"
+    )
+
+    export = command("export", None, "write the pairs' metadata for another search service")
+    parser = Commands(export, "services", "SERVICE")(
+        "vertex", vertex, "the JSON Lines with which Vertex AI Search imports the pairs"
+    )
+    parser.add_argument("--uri", metavar="gs://BUCKET/FOLDER", help="where knowledge_base_rag/ will be")
+    parser.add_argument(
+        "--output", type=Path, metavar="FILE", help="(default: knowledge_base_rag/metadata.jsonl)"
+    )
+
+
+def conversations(settings: Settings, arguments: Namespace) -> int:
+    from lastro.conversations.shape import shape_from
+    from lastro.pipeline.chats.intake import Choices
+    from lastro.pipeline.chats.rows import CONVERSATIONS
+    from lastro.pipeline.ingest import conversations_alone
+
+    settings = keyed(settings, CONVERSATIONS, arguments)
+    choices = Choices(shape_from(vars(arguments)), insist=True)
+    report = conversations_alone(settings, arguments.file, choices, payment_of(arguments), arguments.dry_run)
+    return show_report(report, arguments)
+
+
+def vertex(settings: Settings, arguments: Namespace) -> int:
+    from lastro.pipeline.chats.vertex import export_vertex
+
+    return show_report(export_vertex(settings, arguments.uri, arguments.output), arguments)

@@ -1,0 +1,71 @@
+"""The command that brings sources in."""
+
+from __future__ import annotations
+
+from argparse import BooleanOptionalAction, Namespace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from lastro.cli.flags import Commands, add_limits, add_strategy, limits_of
+from lastro.cli.reports import show_report
+
+if TYPE_CHECKING:
+    from lastro.settings import Settings
+
+
+def add_commands(command: Commands) -> None:
+    parser = command("ingest", ingest, "read, chunk, index and enrich files, and skip what is up to date")
+    parser.add_argument(
+        "paths",
+        nargs="*",
+        type=Path,
+        metavar="PATH",
+        help="files, folders, or an existing vault's chunk folders (default: sources/, deletions too)",
+    )
+    add_strategy(parser)
+    parser.add_argument("--title", help="the title of the one source named")
+    parser.add_argument("--author", help="the author of the sources named")
+    parser.add_argument("--force", action="store_true", help="redo the free stages; people's edits stay")
+    parser.add_argument(
+        "--allow-deletions", action="store_true", help="follow deletions even if most of sources/ is gone"
+    )
+
+    parser.add_argument(
+        "--enrich",
+        action=BooleanOptionalAction,
+        help="turn enrichment on or off for these sources, from now on",
+    )
+    parser.add_argument(
+        "--conversations", action=BooleanOptionalAction, help="the same, for the extraction of chat exports"
+    )
+    for stage, what in {
+        "coverage": "claims and their scores",
+        "digests": "the digests of court decisions",
+        "context": "a sentence of context for each chunk",
+    }.items():
+        parser.add_argument(f"--{stage}", action=BooleanOptionalAction, help=f"the same, for {what}")
+    add_limits(parser)
+
+
+def ingest(settings: Settings, arguments: Namespace) -> int:
+    from lastro.pipeline import ingest as ingesting
+    from lastro.pipeline.chats.rows import CONVERSATIONS
+    from lastro.pipeline.order import PAID
+    from lastro.pipeline.pricing import price_ingest
+    from lastro.pipeline.report import Request
+
+    request = Request(
+        paths=arguments.paths,
+        title=arguments.title,
+        author=arguments.author,
+        strategy=arguments.strategy,
+        force=arguments.force,
+        allow_deletions=arguments.allow_deletions,
+        switches={
+            stage: on
+            for stage in (*(paid.name for paid in PAID), CONVERSATIONS)
+            if (on := getattr(arguments, stage)) is not None
+        },
+    )
+    run = price_ingest if arguments.dry_run else ingesting.ingest
+    return show_report(run(settings, request, limits_of(arguments)), arguments)

@@ -1,0 +1,38 @@
+"""The commands that run one paid stage on documents that are already in the vault."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from lastro.cli.flags import Commands, add_payment, keyed, payment_of
+from lastro.cli.reports import show_report
+
+if TYPE_CHECKING:
+    from lastro.settings import Settings
+
+# By the name of the stage.
+SUMMARIES = {
+    "enrich": "have an LLM tag the chunks with legal metadata",
+    "coverage": "have an LLM extract claims, and score each against its source",
+    "digests": "have an LLM sum up each decision's facts and thesis",
+    "context": "have an LLM write a sentence of context for each chunk",
+}
+
+
+def add_commands(command: Commands) -> None:
+    for name, summary in SUMMARIES.items():
+        parser = command(name, partial(pay, name), summary)
+        parser.add_argument("target", metavar="all|SLUG")
+        add_payment(parser)
+
+
+def pay(name: str, settings: Settings, arguments: Namespace) -> int:
+    from lastro.pipeline.ingest import pay_alone
+    from lastro.pipeline.order import PAID
+
+    stage = next(stage for stage in PAID if stage.name == name)
+    settings = keyed(settings, stage.roles[0], arguments)
+    slug = None if arguments.target == "all" else arguments.target
+    return show_report(pay_alone(settings, stage, slug, payment_of(arguments), arguments.dry_run), arguments)
