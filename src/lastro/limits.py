@@ -14,6 +14,8 @@ FILE_BYTES = 100 * MB
 UNPACKED_BYTES = 1000 * MB
 UNPACKED_XML_BYTES = 200 * MB
 PAGES = 20_000
+# As many as a spreadsheet has.
+COLUMNS = 16_384
 
 SPLIT = "Split it into smaller files"
 

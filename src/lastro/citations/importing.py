@@ -2,6 +2,7 @@
 
 import codecs
 import hashlib
+import json
 import logging
 import re
 import shutil
@@ -25,12 +26,13 @@ from lastro.citations.folding import words_of
 from lastro.citations.ids import case_id
 from lastro.citations.reference import FOLDER
 from lastro.errors import InputError
+from lastro.saved.opening import unopened
 from lastro.settings import Settings
 
 RECORD_FILES = (".json", ".jsonl", ".ndjson")
 PROGRESS_EVERY = 100_000
 
-_CURE = "Name JSON files of the STJ's espelhos de acórdãos, or ZIP files of them. Nothing was imported"
+_CURE = "Name JSON files (UTF-8) of the STJ's espelhos de acórdãos, or ZIPs of them. Nothing was imported"
 
 log = logging.getLogger(__name__)
 
@@ -106,6 +108,8 @@ def _rows(file: Path, counts: Counter[str]) -> Iterator[tuple[str, str, str, str
                 counts["skipped"] += 1
             if counts["records"] % PROGRESS_EVERY == 0:
                 log.info("%d records read", counts["records"])
+    except OSError as error:
+        raise unopened(str(file), error) from error
     except (ijson.JSONError, UnicodeDecodeError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
         read = counts["records"] - before["records"]
         cause = f"it cannot be read after record {read} ({str(error).strip().splitlines()[0].rstrip('.')})"
@@ -132,19 +136,22 @@ def _records(file: Path) -> Iterator[object]:
 def _parse(stream: IO[bytes]) -> Iterator[object]:
     """An array of records, or one a line."""
     opening = stream.read(4096)
-    stream.seek(len(codecs.BOM_UTF8) if opening.startswith(codecs.BOM_UTF8) else 0)
-    is_array = opening.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"[")
-    yield from ijson.items(stream, "item" if is_array else "", multiple_values=True)
+    encoding = json.detect_encoding(opening)
+    is_array = opening.decode(encoding, "ignore").lstrip().startswith("[")
+    stream.seek(len(codecs.BOM_UTF8) if encoding == "utf-8-sig" else 0)
+    # PowerShell saves what it downloads as UTF-16.
+    narrow = stream if encoding.startswith("utf-8") else codecs.EncodedFile(stream, "utf-8", encoding)
+    yield from ijson.items(narrow, "item" if is_array else "", multiple_values=True)
 
 
 def _row(record: object) -> tuple[str, str, str, str] | None:
     if not isinstance(record, dict) or not isinstance(written := record.get("siglaClasse"), str):
         return None
-    number = str(record.get("numeroProcesso")).strip().replace(".", "").lstrip("0")
+    number = str(record.get("numeroProcesso")).strip().removesuffix(".0").replace(".", "").lstrip("0")
     case_class, appeals = _class_of(written)
     if not (case_class and number.isdecimal()):
         return None
-    day = re.fullmatch(r"(\d{4})-?(\d\d)-?(\d\d)", str(record.get("dataDecisao")))
+    day = re.fullmatch(r"(\d{4})-?(\d\d)-?(\d\d)(?:\.0|[T ].*)?", str(record.get("dataDecisao")))
     decided = "-".join(day.groups()) if day else ""
     rapporteur = " ".join(str(record.get("ministroRelator") or "").partition("(")[0].split())
     return case_id(case_class, number), case_id(case_class, number, appeals), decided, rapporteur

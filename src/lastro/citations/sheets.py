@@ -1,41 +1,48 @@
-"""Reads a CSV table as a spreadsheet or an editor saved it, and names the line of each mistake."""
+"""Reads a reference table, and names the line of each mistake."""
 
-import csv
-import io
+import unicodedata
 from collections.abc import Callable, Collection, Iterator
+from itertools import zip_longest
 from pathlib import Path
 from typing import TypeVar
 
 from lastro.citations.folding import words_of
 from lastro.citations.tables import Row
-from lastro.editors import as_saved
 from lastro.errors import InputError
+from lastro.saved.opening import content_of
+from lastro.saved.tables import table_in
 
 Entry = TypeVar("Entry")
+
+_CURE = "Correct the row: docs/citations.md lists the columns"
 
 
 def read_sheet(
     file: Path, read_row: Callable[[Row], Entry], columns: Collection[str] | None = None
 ) -> Iterator[Entry]:
     """`read_row` raises `ValueError` for a bad row. Given `columns`, the header may have no others."""
-    try:
-        text = as_saved(file.read_bytes()).replace("\r", "\n")
-    except OSError as error:
-        cause = f"it cannot be opened ({error.strerror})"
-        raise InputError(str(file), cause, "Check its permissions") from error
-    first_line = text.lstrip().partition("\n")[0]
-    # Excel separates with `;` where the decimal mark is a comma, and with tabs in "Unicode text".
-    lines = csv.reader(io.StringIO(text), delimiter=max(",;\t", key=first_line.count), strict=True)
-    try:
-        header = _header(next(filter(any, lines), []), columns)
-        for cells in filter(any, lines):
-            if len(cells) > len(header) and any(cells[len(header) :]):
-                raise ValueError("it has more cells than the header")
-            if any(row := list(map(str.strip, cells))):
-                yield read_row(dict(zip(header, row, strict=False)))
-    except (ValueError, csv.Error) as error:
-        cure = "Correct the row: docs/citations.md lists the columns"
-        raise InputError(f"{file}, line {lines.line_num}", str(error), cure) from error
+
+    def lacking(cells: list[str]) -> list[str]:
+        """A title above the header fills one cell, and names no column."""
+        if columns is None:
+            return [] if sum(map(bool, cells)) > 1 else ["each of its fields"]
+        return [] if sum(_name(cell) in columns for cell in cells) > 1 else list(columns)[:3]
+
+    table = table_in(content_of(file), str(file), lacking)
+    header = list(map(_name, table.header))
+    # A misspelt column would else be passed over, and its corrections with it.
+    if unknown := [name for name in header if name and columns is not None and name not in columns]:
+        cure = "Correct its name, or delete it: docs/citations.md lists the columns"
+        raise InputError(
+            f"{file}, line {table.header_number}", f"`{unknown[0]}` is no column of this table", cure
+        )
+    for number, cells in table.rows:
+        if len(cells) > len(header):
+            raise InputError(f"{file}, line {number}", "it has more cells than the header", _CURE)
+        try:
+            yield read_row(dict(zip_longest(header, _plain(cells), fillvalue="")))
+        except ValueError as error:
+            raise InputError(f"{file}, line {number}", str(error), _CURE) from error
 
 
 def header_of(file: Path) -> list[str]:
@@ -43,9 +50,11 @@ def header_of(file: Path) -> list[str]:
         return lines.readline().strip().split(",")
 
 
-def _header(cells: list[str], columns: Collection[str] | None) -> list[str]:
-    header = ["_".join(words_of(cell.replace("_", " "))) for cell in cells]
-    for name in filter(None, header):
-        if columns is not None and name not in columns:
-            raise ValueError(f"`{name}` is no column of this table")
-    return header
+def _name(heading: str) -> str:
+    return "_".join(words_of(heading[:100].replace("_", " ")))
+
+
+def _plain(cells: list[str]) -> list[str]:
+    if "".join(cells).isascii():
+        return cells
+    return [unicodedata.normalize("NFC", cell).replace("\xa0", " ") for cell in cells]

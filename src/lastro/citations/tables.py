@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from datetime import date
+from functools import cache
 from typing import NamedTuple
 
 from lastro.citations.folding import slug
@@ -11,6 +12,8 @@ from lastro.citations.ids import CONSTITUTION, TRANSITIONAL_ACT
 BINDING = "vinculante"
 MODEL_LABELLED = "model-labelled"
 _YES = "true verdadeiro sim 1"
+# `8.078` is eight thousand and some; `7.0` is seven, as a program writes a column that has blanks.
+_WHOLE_NUMBER = re.compile(r"(\d{1,3}(?:[. ]\d{3}){1,3}|\d{1,12})(?:[.,]00?)?")
 
 Row = dict[str, str]
 
@@ -104,7 +107,7 @@ def read_law(row: Row) -> Law:
 def read_article(row: Row) -> Article:
     number = _required(row, "artigo").lower()
     if not number.isdecimal():
-        number = re.sub(r"[.º° ]", "", number)
+        number = re.sub(r"[.,]00?$|[.º° ]|(?<=\d)o\b", "", number)
         if not re.fullmatch(r"\d+(?:-[a-z]+)*", number):
             raise ValueError(f"`artigo` is {row['artigo']!r}, not a number such as 476 or 54-A")
     status = _choice(row, "situacao", "vigente revogado vetado")
@@ -127,7 +130,7 @@ def read_sumula(row: Row) -> Sumula:
 def read_term(row: Row) -> Term:
     usual_name = _required(row, "nome_usual")
     return Term(
-        court=_required(row, "tribunal").lower(),
+        court=_court(row),
         full_name=row.get("nome_completo") or usual_name,
         usual_name=usual_name,
         other_names=_values(row, "outros_nomes"),
@@ -147,7 +150,9 @@ def corrected(row: Row, correction: Row) -> Row:
 
 
 def law_key(row: Row) -> object:
-    return slug(row.get("tipo", "")), row.get("numero", "").replace(".", "") or slug(row.get("sigla", ""))
+    return slug(row.get("tipo", "")), _number(row, "numero") if row.get("numero") else slug(
+        row.get("sigla", "")
+    )
 
 
 def sumula_key(row: Row) -> object:
@@ -155,13 +160,25 @@ def sumula_key(row: Row) -> object:
 
 
 def term_key(row: Row) -> object:
-    return slug(row.get("tribunal", "")), slug(row.get("nome_usual", ""))
+    return _court(row), slug(row.get("nome_usual", ""))
 
 
 def _series(row: Row) -> str:
     if row.get("vinculante") and _choice(row, "vinculante", f"false falso nao 0 {_YES}") in _YES.split():
         return BINDING
-    return re.sub(r"[-/ ]", "", _required(row, "tribunal").lower())
+    return _court(row)
+
+
+def _court(row: Row) -> str:
+    """`TJ-SP`, `TJ/SP` and `T.J.S.P.` are one."""
+    if not (court := _spelled_as_one(_required(row, "tribunal"))):
+        raise ValueError(f"`tribunal` is {row['tribunal']!r}, not a court such as STJ or TJSP")
+    return court
+
+
+@cache
+def _spelled_as_one(court: str) -> str:
+    return slug(court).replace("-", "")
 
 
 def _is_sourced(row: Row) -> bool:
@@ -189,23 +206,23 @@ def _choice(row: Row, column: str, choices: str) -> str:
 
 
 def _number(row: Row, column: str) -> int:
-    if not (digits := _required(row, column).replace(".", "")).isdecimal():
+    if not (number := _WHOLE_NUMBER.fullmatch(_required(row, column))):
         raise ValueError(f"`{column}` is {row[column]!r}, not a whole number")
-    return int(digits)
+    return int(re.sub("[. ]", "", number[1]))
 
 
 def _date(row: Row, column: str) -> date | None:
     if not (value := row.get(column)):
         return None
     try:
-        if "/" in value and (parts := re.fullmatch(r"(\d\d?)/(\d\d?)/(\d{4})", value)):
+        if parts := re.fullmatch(r"(\d\d?)[/.-](\d\d?)[/.-](\d{4})(?: 0?0:00(?::00)?)?", value):
             return date(int(parts[3]), int(parts[2]), int(parts[1]))
-        return date.fromisoformat(value)
+        return date.fromisoformat(value.removesuffix(" 00:00:00"))
     except ValueError:
         raise ValueError(f"`{column}` is {value!r}, not a date such as 2024-12-31 or 31/12/2024") from None
 
 
 def _year(row: Row, column: str) -> int | None:
-    if re.fullmatch(r"\d{4}(?:-\d\d)?", row.get(column, "")):
+    if re.fullmatch(r"\d{4}(?:-\d\d|\.0)?", row.get(column, "")):
         return int(row[column][:4])
     return day.year if (day := _date(row, column)) else None

@@ -5,21 +5,20 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
-from pathlib import Path
-from typing import Any
-from zipfile import BadZipFile
 
 from lastro.conversations.headers import is_header
 from lastro.conversations.shape import ONE_COLUMN, Shape
 from lastro.conversations.turns import LABEL, normalise
 from lastro.conversations.words import fold
 from lastro.errors import InputError
+from lastro.limits import COLUMNS
+from lastro.saved.quoting import QUOTED, well_quoted
+from lastro.saved.workbooks import Sheet, sheets_of
 
 _DELIMITERS = "\t;,|"
 # No text holds it, so splitting on it leaves each row whole.
 _NO_DELIMITER = "\x1f"
-_QUOTED = r'"(?:[^"]++|"")*+"'
-_ANY_QUOTED_CELL = re.compile(rf"(?:^|(?<=[{_DELIMITERS}])) ?{_QUOTED} ?(?=[{_DELIMITERS}]|$)", re.M)
+_ANY_QUOTED_CELL = re.compile(rf"(?:^|(?<=[{_DELIMITERS}])) ?{QUOTED} ?(?=[{_DELIMITERS}]|$)", re.M)
 _SAMPLE_ROWS = 200
 _CELLS_AT_ONCE = 20_000
 
@@ -31,7 +30,10 @@ def csv_rows(text: str, name: str, shape: Shape) -> tuple[Iterator[list[str]], s
     text = text[declared.end() :] if declared else text
     delimiter = shape.delimiter or (declared[1] if declared else _delimiter(text, shape))
     delimiter = _NO_DELIMITER if delimiter == ONE_COLUMN else delimiter
-    text, width = _well_quoted(text, delimiter, name)
+    text, width = well_quoted(text, delimiter, name)
+    if width > COLUMNS:
+        cause = f"a row has {width} cells, and the limit is {COLUMNS}"
+        raise InputError(name, cause, "Put its text in quotes, or set --delimiter")
     return _parsed(text.encode(errors="ignore"), delimiter, width), delimiter
 
 
@@ -81,66 +83,31 @@ def _opens_with_a_turn(row: str, mark: str) -> bool:
     return mark != "\t" and bool(LABEL.match(normalise(row.partition(mark)[0][:100])))
 
 
-def _well_quoted(text: str, delimiter: str, name: str) -> tuple[str, int]:
-    """The text with the quotes of its prose escaped, and the number of cells in its widest row.
-
-    Left to itself, a parser takes a stray quote to open a cell, and swallows the rows that follow.
-    """
-    mark = re.escape(delimiter)
-    cell = re.compile(rf" *+(?P<quoted>{_QUOTED}) *+(?={mark}|\n|\Z)|[^{mark}\n]*")
-    pieces, position, row, cells, width = [], 0, 1, 1, 1
-    while position < len(text) and (found := cell.match(text, position)):
-        content = found["quoted"] or found[0]
-        if not found["quoted"] and content.startswith('"'):
-            if content.count('"') % 2:
-                cause = f"row {row} opens a quote that it never closes, so the file may be cut short"
-                raise InputError(name, cause, "Close or delete the quote, or export the file again")
-            content = '"' + content.replace('"', '""') + '"'
-        ending = text[found.end() : found.end() + 1]
-        pieces.append(content + ending)
-        row, cells = (row, cells + 1) if ending == delimiter else (row + 1, 1)
-        position, width = found.end() + 1, max(width, cells)
-    return "".join(pieces), width
+def sheet_rows(data: bytes, name: str, shape: Shape) -> Iterator[list[str]]:
+    return _chosen_sheet(sheets_of(data, name), name, shape).rows()
 
 
-def sheet_rows(path: Path, name: str, shape: Shape) -> Iterator[list[str]]:
-    import pandas as pd
-
-    try:
-        with pd.ExcelFile(path, engine="openpyxl") as book:
-            title = _chosen_sheet(book.book.worksheets, name, shape)
-            cells = pd.read_excel(book, title, header=None, dtype=object, na_filter=False)
-    except (BadZipFile, KeyError, ValueError, TypeError, SyntaxError, OSError, EOFError) as error:
-        # The parser's own words may quote a cell.
-        cause = f"it is not an .xlsx workbook, or is damaged ({type(error).__name__})"
-        raise InputError(name, cause, "Open it in a spreadsheet, and save it as .xlsx or CSV") from None
-    for row in cells.itertuples(index=False):
-        yield ["" if pd.isna(cell) else str(cell) for cell in row]
-
-
-def _chosen_sheet(sheets: list[Any], name: str, shape: Shape) -> str:
-    titles: list[str] = [sheet.title for sheet in sheets]
+def _chosen_sheet(sheets: list[Sheet], name: str, shape: Shape) -> Sheet:
+    numbered = {str(number): sheet for number, sheet in enumerate(sheets, 1)}
     if shape.sheet is None:
-        openings = {sheet.title: _opening(sheet) for sheet in sheets if sheet.sheet_state == "visible"}
-        filled = [title for title in titles if openings.get(title)]
+        openings = {number: _opening(sheet) for number, sheet in numbered.items() if sheet.visible}
+        filled = [number for number, opening in openings.items() if opening]
         # A sheet of notes beside the chats leaves no doubt.
-        filled = [title for title in filled if _holds_chats(openings[title], shape)] or filled
+        filled = [number for number in filled if _holds_chats(openings[number], shape)] or filled
+        if not filled:
+            raise InputError(name, "the file is empty", "Export the conversations again")
         if len(filled) > 1:
-            numbers = ", ".join(str(titles.index(title) + 1) for title in filled)
-            raise InputError(name, f"sheets {numbers} all hold data", "Choose one with --sheet")
-        return (filled or titles)[0]
-    named = {str(number): title for number, title in enumerate(titles, 1)}
-    named |= {fold(title).strip(): title for title in titles}
-    if (title := named.get(fold(shape.sheet).strip())) is None:
-        cure = f"Give a sheet's name, or its number from 1 to {len(titles)}"
+            raise InputError(name, f"sheets {', '.join(filled)} all hold data", "Choose one with --sheet")
+        return numbered[filled[0]]
+    named = numbered | {fold(sheet.title).strip(): sheet for sheet in sheets}
+    if (chosen := named.get(fold(shape.sheet).strip())) is None:
+        cure = f"Give a sheet's name, or its number from 1 to {len(sheets)}"
         raise InputError(name, "it has no such sheet as --sheet names", cure)
-    return title
+    return chosen
 
 
-def _opening(sheet: Any) -> list[list[str]]:
-    sheet.reset_dimensions()  # Some programs declare a size that is wrong.
-    rows = islice(filter(any, sheet.iter_rows(values_only=True)), 10)
-    return [[str(cell) for cell in row if cell is not None] for row in rows]
+def _opening(sheet: Sheet) -> list[list[str]]:
+    return [list(filter(None, row)) for row in islice(filter(None, sheet.rows()), 10)]
 
 
 def _holds_chats(rows: list[list[str]], shape: Shape) -> bool:

@@ -30,9 +30,11 @@ def table_messages(
     rows: Iterator[Row], name: str, shape: Shape, delimiter: str = " "
 ) -> Iterator[Message | InputError]:
     sample: list[Row] = []
-    while sum(map(_is_filled, sample)) < _SAMPLE_ROWS and (more := list(islice(rows, _SAMPLE_ROWS))):
+    filled = 0
+    while filled < _SAMPLE_ROWS and (more := list(islice(rows, _SAMPLE_ROWS))):
         sample += more
-    if not any(map(_is_filled, sample)):
+        filled += sum(map(_is_filled, more))
+    if not filled:
         raise InputError(name, "the file is empty", "Export the conversations again")
     start = _rows_before_data(sample, shape)
     header = sample[start - 1] if start else []
@@ -106,7 +108,8 @@ def _has_turns(cell: str) -> bool:
 
 
 def _layout(header: Row, body: list[Row], name: str, shape: Shape) -> _Layout:
-    columns = [[row[n].strip() for row in body] for n in range(len(body[0]))]
+    width = max(map(len, [header, *body]))
+    columns = [[row[n].strip() if n < len(row) else "" for row in body] for n in range(width)]
 
     def chosen(option: str | None, flag: str) -> int | None:
         if option is None:

@@ -1,7 +1,5 @@
 """Reads the labelled sets that claims and their scores are measured against."""
 
-import csv
-import io
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -12,12 +10,16 @@ from pydantic import BaseModel, Field, ValidationError
 
 from lastro.bundled import bundled
 from lastro.claims.excerpts import Excerpt, Piece, excerpts_of
-from lastro.editors import as_saved
 from lastro.errors import InputError, UsageError
+from lastro.saved.opening import content_of
+from lastro.saved.records import read_records
+from lastro.saved.tables import read_table
 
 Measure = Literal["coverage", "selection", "entailment"]
 SENTENCE_COLUMNS = ("answer_id", "sentence", "contains_factual_claim")
-_TRUTH = {"true": True, "1": True, "false": False, "0": False}
+# Excel in Portuguese saves True as VERDADEIRO.
+_TRUTH = dict.fromkeys(("true", "verdadeiro", "sim", "1"), True)
+_TRUTH |= dict.fromkeys(("false", "falso", "não", "nao", "0"), False)
 _ENTAILED = {"Entailment": True, "Paraphrase": True, "None": False}
 
 
@@ -70,17 +72,15 @@ def read_set(path: Path, max_chars: int) -> LabelledSet:
 
 
 def _scored_claims(path: Path, _max_chars: int) -> Iterator[Case]:
-    for number, text in enumerate(as_saved(path.read_bytes()).split("\n"), 1):
-        if not text.strip():
-            continue
+    for where, record in read_records(path):
+        if isinstance(record, InputError):
+            raise record
         try:
-            line = _Line.model_validate_json(text)
+            line = _Line.model_validate(record)
         except ValidationError as error:
             problem = error.errors()[0]
             cause = ": ".join(filter(None, (".".join(map(str, problem["loc"])), problem["msg"].lower())))
-            raise InputError(
-                f"{path}, line {number}", cause, "See docs/coverage.md for the format"
-            ) from error
+            raise InputError(where, cause, "See docs/coverage.md for the format") from error
         excerpt = Excerpt(line.origin, (Piece(0, line.source),))
         yield Case(excerpt, tuple(claim.text for claim in line.claims), line.claims)
 
@@ -88,15 +88,15 @@ def _scored_claims(path: Path, _max_chars: int) -> Iterator[Case]:
 def _sentences(path: Path, max_chars: int) -> Iterator[Case]:
     """Each answer is a chunk, and each of its sentences a block."""
     answers: dict[tuple[str, str], list[tuple[str, bool]]] = defaultdict(list)
-    rows = csv.DictReader(io.StringIO(as_saved(path.read_bytes())), restval="")
-    cure = f"It needs the columns {', '.join(SENTENCE_COLUMNS)}, the last True or False"
-    try:
-        for row in rows:
-            answer, sentence, label = (row[column].strip() for column in SENTENCE_COLUMNS)
-            if sentence:
-                answers[answer, row.get("question", "")].append((sentence, _TRUTH[label.lower()]))
-    except (KeyError, csv.Error) as error:
-        raise InputError(f"{path}, line {rows.line_num}", f"it cannot be read ({error})", cure) from error
+    for row in read_table(path, SENTENCE_COLUMNS, optional=("question",)):
+        answer, sentence, label = (row.cells[column] for column in SENTENCE_COLUMNS)
+        if not sentence:
+            continue
+        if row.beyond or label.lower() not in _TRUTH:
+            cause = "it has more cells than the header" if row.beyond else f"its label is `{label[:40]}`"
+            cure = f"Write True or False under {SENTENCE_COLUMNS[-1]}, and put each text in quotation marks"
+            raise InputError(f"{path}, line {row.number}", cause, cure)
+        answers[answer, row.cells["question"]].append((sentence, _TRUTH[label.lower()]))
     for (_, question), sentences in answers.items():
         body, spans = "", []
         for sentence, _ in sentences:
@@ -111,7 +111,7 @@ def _entailments(path: Path, _max_chars: int) -> Iterator[Case]:
     from lxml import etree
 
     try:
-        root = etree.fromstring(path.read_bytes(), etree.XMLParser(resolve_entities=False, no_network=True))
+        root = etree.fromstring(content_of(path), etree.XMLParser(resolve_entities=False, no_network=True))
     except etree.XMLSyntaxError as error:
         raise InputError(str(path), f"it is not valid XML ({error})", "Get the file again") from error
     for pair in root.iter("pair"):
@@ -125,5 +125,7 @@ def _entailments(path: Path, _max_chars: int) -> Iterator[Case]:
 _READERS: dict[str, tuple[Measure, Callable[[Path, int], Iterator[Case]]]] = {
     ".jsonl": ("coverage", _scored_claims),
     ".csv": ("selection", _sentences),
+    ".tsv": ("selection", _sentences),
+    ".xlsx": ("selection", _sentences),
     ".xml": ("entailment", _entailments),
 }

@@ -10,10 +10,9 @@ from typing import Any
 
 from lastro.enrichment import FIELDS
 from lastro.enrichment.spelling import means_nothing, snake_case
-from lastro.enrichment.tables import read_table
 from lastro.errors import InputError
 from lastro.evaluation.sample import Drawn
-from lastro.reading import decode
+from lastro.saved.tables import read_table
 
 # A justification is free text, which has no one right value.
 SCORED = tuple(field for field in FIELDS if field != "justificativa")
@@ -69,7 +68,7 @@ def cell(value: Any) -> str:
 
 
 def read_sheet(path: Path) -> Iterator[SheetRow]:
-    for row in read_table(path, (ID, REVIEWED, *SCORED), lambda data: decode(data, str(path))):
+    for row in read_table(path, (ID, REVIEWED, *SCORED)):
         where = f"{path}, row {row.number}"
         cells = {field: row.cells[field] for field in SCORED}
         yield SheetRow(where, row.cells[ID].strip("'").lower(), _is_marked(row.cells[REVIEWED], where), cells)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,7 @@ from lastro.pipeline.report import Outcome, Request, failure
 from lastro.pipeline.workspace import Workspace
 from lastro.reading import READER_VERSION
 from lastro.reading.chunk_folders import chunk_files
+from lastro.saved.opening import content_of, unopened
 from lastro.vault import frontmatter
 from lastro.vault.chunk_writer import render_index
 from lastro.vault.documents import ChunkFile, Document, file_hash, text_hash
@@ -23,6 +24,7 @@ from lastro.vault.folder import FULL_TEXT, INDEX, Vault
 from lastro.vault.manifest import ChunkEntry, Extraction, Manifest, UnitEntry
 from lastro.vault.markers import without_markers
 from lastro.vault.naming import chunk_ids, digest, fingerprint
+from lastro.vault.resaving import as_written, with_lines_of
 from lastro.vault.revision import with_inherited_markers
 from lastro.vault.transaction import Transaction
 
@@ -35,13 +37,20 @@ class Book:
 
     files: dict[str, bytes]
     chunk_names: list[str]
+    # The wording of the files that were only saved again, as it was adopted.
+    restored: dict[str, str] = field(default_factory=dict)
 
     @property
     def hash(self) -> str:
         return fingerprint({name: digest(data) for name, data in self.files.items()})
 
     def text(self, name: str) -> str:
-        return as_saved(self.files.get(name, b""))
+        return self.restored.get(name) or as_saved(self.files.get(name, b""))
+
+    def saved(self, name: str, text: str) -> bytes | str:
+        """The file's own bytes, if they say just this."""
+        data = self.files.get(name, b"")
+        return data if data and as_saved(data) == text else text
 
     def body(self, name: str) -> str:
         return without_markers(frontmatter.split(self.text(name))[1])
@@ -55,12 +64,9 @@ def open_book(folder: Path) -> Book:
     try:
         chunks = chunk_files(folder)
         others = [path for path in (folder / INDEX, folder / FULL_TEXT) if path.is_file()]
-        return Book(
-            {path.name: path.read_bytes() for path in chunks + others}, [path.name for path in chunks]
-        )
     except OSError as error:
-        cause = f"it cannot be opened ({error.strerror})"
-        raise InputError(str(error.filename), cause, "Check its permissions") from error
+        raise unopened(str(folder), error) from error
+    return Book({path.name: content_of(path) for path in chunks + others}, [path.name for path in chunks])
 
 
 def adopt(workspace: Workspace, catalog: Catalog, found: Found, request: Request) -> Iterator[Outcome]:
@@ -100,11 +106,12 @@ def _plan(
         return book, before, with_choices(before.manifest, request), before.files
     if before and _is_current(before, book):
         return book, before, with_choices(before.manifest, request).but(origin=str(found.path)), before.files
+    book = _as_adopted(book, before) if before else book
     manifest = with_choices(_manifest(slug, found.path, book, before), request)
     ours = {file.entry.file: file for file in before.files} if before else {}
     files = []
     for entry in manifest.chunks:
-        if (file := ours.get(entry.file)) and file.entry.origin_hash == entry.origin_hash:
+        if (file := ours.get(entry.file)) and _is_unchanged(file.entry, entry):
             files.append(replace(file, entry=file.entry.but(id=entry.id, start=entry.start, end=entry.end)))
         else:
             files.append(ChunkFile(entry, vault.chunks / slug / entry.file, book.text(entry.file)))
@@ -115,6 +122,24 @@ def _plan(
         manifest.but(origin=str(found.path), chunks=tuple(file.entry for file in files)),
         files,
     )
+
+
+def _as_adopted(book: Book, before: Document) -> Book:
+    """Saving the originals in another form changes no chunk, and so costs no call."""
+    full_text = before.vault.full_text(before.slug) or ""
+    restored = {
+        entry.file: as_written(book.text(entry.file), entry, lambda: full_text)
+        for entry in before.manifest.chunks
+        if entry.file in book.files
+    }
+    book = replace(book, restored=restored)
+    whole = replace(book, restored=restored | {FULL_TEXT: with_lines_of(full_text, book.text(FULL_TEXT))})
+    return whole if text_hash(whole.full_text) == before.manifest.extraction.text_hash else book
+
+
+def _is_unchanged(before: ChunkEntry, after: ChunkEntry) -> bool:
+    says_the_same = (before.body_hash, before.fields) == (after.body_hash, after.fields)
+    return before.origin_hash == after.origin_hash or (says_the_same and after.file_hash is not None)
 
 
 def entries_of(slug: str, book: Book) -> list[ChunkEntry]:
@@ -204,9 +229,9 @@ def _copy(
     replaced = {original(file): file for file in before.files} if before else {}
     for file in files:
         if not replaced.pop(original(file), None):
-            as_it_came = file.text == book.text(file.entry.file)
-            transaction.write(file.path, book.files[file.entry.file] if as_it_came else file.text)
-    transaction.write(after.folder / FULL_TEXT, book.files.get(FULL_TEXT) or f"{book.full_text}\n")
+            transaction.write(file.path, book.saved(file.entry.file, file.text))
+    full_text = book.text(FULL_TEXT) or f"{book.full_text}\n"
+    transaction.write(after.folder / FULL_TEXT, book.saved(FULL_TEXT, full_text))
     transaction.write(after.folder / INDEX, book.files.get(INDEX) or render_index(after.manifest))
     after.vault.save(after.manifest, transaction)
     return after.discard(list(replaced.values()), transaction)

@@ -6,12 +6,12 @@ import json
 import re
 from itertools import islice
 from pathlib import Path
-from zipfile import BadZipFile
 
 from lastro.errors import InputError
-from lastro.limits import require_within_limits
 from lastro.reading.chats import is_chat, is_chat_record, is_chat_table
-from lastro.reading.encoding import decode
+from lastro.saved.encoding import decode
+from lastro.saved.opening import content_of
+from lastro.saved.workbooks import sheets_of
 
 # Under the csv module's limit for a cell.
 _SAMPLE_BYTES = 120_000
@@ -25,11 +25,11 @@ def looks_like_chat(path: Path) -> bool:
         return False
     try:
         if suffix == ".xlsx":
-            require_within_limits(path, path.name)
-            return _is_chat_workbook(path)
+            sheets = sheets_of(content_of(path), path.name)
+            return any(is_chat_table(list(islice(sheet.rows(), _SAMPLE_ROWS))) for sheet in sheets)
         with path.open("rb") as file:
             text = decode(file.read(_SAMPLE_BYTES), path.name)
-    except (InputError, OSError, BadZipFile, KeyError, ValueError, TypeError, SyntaxError, EOFError):
+    except (InputError, OSError):
         return False  # Whoever goes on to read the file reports what is wrong with it.
     if suffix == ".txt":  # Excel's "Unicode text". Any other is judged by its reader.
         return "\t" in text.lstrip().partition("\n")[0] and _is_chat_csv(text, "\t")
@@ -44,17 +44,6 @@ def _is_chat_csv(text: str, delimiters: str = ",;\t|") -> bool:
         )
         for mark in delimiters
     )
-
-
-def _is_chat_workbook(path: Path) -> bool:
-    from openpyxl import load_workbook
-
-    with path.open("rb") as file:
-        for sheet in load_workbook(file, read_only=True, data_only=True).worksheets:
-            rows = islice(sheet.iter_rows(values_only=True), _SAMPLE_ROWS)
-            if is_chat_table([["" if cell is None else str(cell) for cell in row] for row in rows]):
-                return True
-    return False
 
 
 def _is_chat_json(text: str) -> bool:

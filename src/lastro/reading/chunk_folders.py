@@ -3,8 +3,11 @@
 import re
 from pathlib import Path
 
+from lastro.editors import as_saved
+
 _CHUNK_FILE = re.compile(r"(?:chunk[_-]?(?P<bare>\d+)|(?P<titled>\d{3,})[-_].*)\.md", re.IGNORECASE)
-_CHUNK_FIELD = re.compile(rb"^(?:chunk_numero|knowledge_id):", re.MULTILINE)
+_CHUNK_FIELD = re.compile(r"^(?:chunk_numero|knowledge_id):", re.MULTILINE)
+_OPENING_BYTES = 100_000
 
 
 def chunk_files(folder: Path) -> list[Path]:
@@ -20,4 +23,12 @@ def is_chunk_folder(folder: Path) -> bool:
         return False
     if (folder / "_INDEX.md").is_file() or (folder / "_RAW_FULL.md").is_file():
         return True
-    return all(_CHUNK_FIELD.search(path.read_bytes()) for path in files[:3])
+    return all(map(_opens_as_a_chunk, files[:3]))
+
+
+def _opens_as_a_chunk(path: Path) -> bool:
+    try:
+        with path.open("rb") as file:
+            return bool(_CHUNK_FIELD.search(as_saved(file.read(_OPENING_BYTES))))
+    except OSError:
+        return False  # Whoever goes on to read the file reports it.

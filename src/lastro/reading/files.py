@@ -1,18 +1,18 @@
 """Opens a source file and hands it to its reader, so that one bad file never stops a batch."""
 
 import re
-import stat
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from lastro.errors import InputError
-from lastro.limits import SPLIT, require_within_limits
+from lastro.limits import SPLIT
 from lastro.model import Text
 from lastro.reading.chat_files import looks_like_chat
 from lastro.reading.chats import chat_error
 from lastro.reading.formats import format_of
 from lastro.reading.titles import as_cited, evident_title
+from lastro.saved.opening import content_of
 
 _LITTER = re.compile(
     r"""
@@ -37,7 +37,8 @@ def read_file(path: Path, name: str | None = None) -> Iterator[Text | InputError
     """
     name = name or str(path)
     try:
-        data = _contents(path, name)
+        if not (data := content_of(path, name)).strip():
+            raise InputError(name, "the file is empty", "Get the file again, or delete it")
         if looks_like_chat(path):
             raise chat_error(name)
         found = format_of(data, path.suffix.lower(), name).read(data, name)
@@ -59,21 +60,6 @@ def read_file(path: Path, name: str | None = None) -> Iterator[Text | InputError
         )
         failure.__cause__ = error
         yield failure
-
-
-def _contents(path: Path, name: str) -> bytes:
-    try:
-        # Reading a pipe or a device might never end.
-        if not stat.S_ISREG(path.stat().st_mode):
-            raise InputError(name, "it is not a regular file", "Name a document")
-        require_within_limits(path, name)
-        data = path.read_bytes()
-    except OSError as error:
-        cause = f"it cannot be opened ({error.strerror or error})"
-        raise InputError(name, cause, "Check the path and its permissions") from error
-    if not data.strip():
-        raise InputError(name, "the file is empty", "Get the file again, or delete it")
-    return data
 
 
 def _finished(text: Text, name: str) -> Text | InputError:

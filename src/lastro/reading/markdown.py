@@ -12,13 +12,13 @@ from lastro.model import Text
 from lastro.reading import markup
 from lastro.reading.chats import refuse_chat
 from lastro.reading.draft import Draft
-from lastro.reading.encoding import decode
 from lastro.reading.frontmatter import named, split_frontmatter
 from lastro.reading.labels import opens_item
 from lastro.reading.markup import Piece
 from lastro.reading.plain import blocks
 from lastro.reading.runs import ordinal_sign
 from lastro.reading.wrapping import Line, Wrapping
+from lastro.saved.encoding import decode
 from lastro.vault.markers import split_markers, with_markers
 
 _CODE_SPAN = r"`[^`\n]+`"

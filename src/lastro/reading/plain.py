@@ -9,10 +9,10 @@ from lastro.model import Text
 from lastro.reading import markup
 from lastro.reading.chats import refuse_chat
 from lastro.reading.draft import Draft
-from lastro.reading.encoding import decode
 from lastro.reading.markup import Piece
 from lastro.reading.pagination import page_lines
 from lastro.reading.wrapping import Line, Wrapping
+from lastro.saved.encoding import decode
 
 _HEADING = re.compile(r"(#{1,6}) (.+)")
 _TABLE_RULE = re.compile(r"\|? ?:?-+:? ?(?:\| ?:?-+:? ?)*\|?")

@@ -1,8 +1,6 @@
 """Reads JSON Lines: a document for each record."""
 
 import json
-import math
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -11,20 +9,18 @@ from lastro.errors import InputError
 from lastro.model import Text
 from lastro.reading import markup
 from lastro.reading.chats import chat_error, is_chat_record
-from lastro.reading.encoding import decode
 from lastro.reading.plain import from_plain
+from lastro.saved.opening import data_text
+from lastro.saved.records import numbered_lines, parse_record
 
 _SHAPE = 'Write one {"_id": "...", "text": "..."} object on each line'
-_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def read_records(data: bytes, name: str) -> Iterator[Text | InputError]:
-    source = decode(data, name)
-    # Not `splitlines`: a JSON string may hold U+2028.
-    lines = [(n, line) for n, line in enumerate(re.split(r"\r\n?|\n", source), 1) if line.strip()]
-    if not lines:
+    source = data_text(data, name)
+    if not (lines := numbered_lines(source)):
         raise InputError(name, "the file is empty", _SHAPE)
-    parsed = [(number, _parse(line, f"{name}, line {number}")) for number, line in lines]
+    parsed = [(number, parse_record(line, f"{name}, line {number}", _SHAPE)) for number, line in lines]
     records = {number: record for number, record in parsed if isinstance(record, dict)}
     if lines[0][0] not in records and _is_one_json_value(source):
         raise InputError(name, "it is a single JSON value, not JSON Lines", _SHAPE)
@@ -41,28 +37,6 @@ def read_records(data: bytes, name: str) -> Iterator[Text | InputError]:
             cause = f"the id {text.record_id!r} is already that of line {first}"
             text = InputError(place, cause, "Give each record its own id")
         yield text
-
-
-def _parse(line: str, place: str) -> dict[str, Any] | InputError:
-    try:
-        # NaN and Infinity, which pandas writes, are not JSON values.
-        record = json.loads(line.lstrip("\ufeff"), strict=False, parse_constant=lambda _: None)
-        record = storable(record)
-    except (ValueError, RecursionError) as error:
-        detail = f"{error.msg}, column {error.colno}" if isinstance(error, json.JSONDecodeError) else error
-        return InputError(place, f"it is not valid JSON ({detail})", _SHAPE)
-    return record if isinstance(record, dict) else InputError(place, "it is not a JSON object", _SHAPE)
-
-
-def storable(value: Any) -> Any:
-    """Without the half emoji and overflowed numbers that JSON can spell but no store can hold."""
-    if isinstance(value, dict):
-        return {storable(key): storable(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [storable(item) for item in value]
-    if isinstance(value, float) and not math.isfinite(value):
-        return None
-    return _LONE_SURROGATE.sub("\ufffd", value) if isinstance(value, str) else value
 
 
 def _is_one_json_value(source: str) -> bool:

@@ -7,9 +7,9 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
+from lastro.reading.hyphens import Vocabulary
 from lastro.reading.labels import is_bare_division, opens_item, opens_provision
 from lastro.reading.markup import Piece
-from lastro.reading.pdf.hyphens import Vocabulary
 
 # No editor or page wraps text wider than this.
 _WIDEST = 200

@@ -1,6 +1,6 @@
 import pytest
 
-from lastro.reading.pdf.hyphens import Vocabulary
+from lastro.reading.hyphens import Vocabulary
 
 
 def joined(head, tail, elsewhere=""):

@@ -7,11 +7,12 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from lastro.editors import as_saved
 from lastro.errors import InputError
 from lastro.evaluation.retrieval.questions import Question, QuestionSet
-from lastro.evaluation.retrieval.rows import content_of, json_records
 from lastro.evaluation.retrieval.wording import words_of
+from lastro.saved.encoding import decode
+from lastro.saved.opening import content_of, data_text
+from lastro.saved.records import numbered_lines, read_records
 
 JUDGEMENTS = ("qrels.tsv", "qrels/test.tsv", "qrels/dev.tsv", "qrels/train.tsv")
 _LAYOUTS = (
@@ -40,7 +41,7 @@ def read_folder(folder: Path) -> QuestionSet:
 def _records(
     path: Path, keys: tuple[str, ...], errors: list[InputError]
 ) -> Iterator[tuple[str, dict[str, Any]]]:
-    for where, record in json_records(path, as_saved(content_of(path))):
+    for where, record in read_records(path):
         if isinstance(record, InputError):
             errors.append(record)
             continue
@@ -55,9 +56,11 @@ def _judged(
     folder: Path, judgements: Path, asked: dict[str, Question], errors: list[InputError]
 ) -> Iterator[Question]:
     grades: dict[str, dict[str, int]] = defaultdict(dict)
-    for number, line in enumerate(as_saved(content_of(judgements)).strip().split("\n"), 1):
+    lines = numbered_lines(data_text(content_of(judgements), str(judgements)))
+    for number, line in lines:
         where = f"{judgements}, line {number}"
-        cells = [cell.strip(' "') for cell in line.strip().split("\t" if "\t" in line else None)]
+        if not (cells := _cells(line)):
+            continue
         # TREC's form has one more column, after the first.
         if len(cells) in (3, 4) and cells[-1].removesuffix(".0").removeprefix("-").isdecimal():
             if cells[0] not in asked:
@@ -66,7 +69,7 @@ def _judged(
                 )
             elif (grade := int(float(cells[-1]))) > 0:
                 grades[cells[0]][cells[-2]] = grade
-        elif number > 1 and line.strip():
+        elif number > lines[0][0]:
             errors.append(InputError(where, "it is no judgement", "Write query-id, corpus-id and score"))
     wanted = {document for graded in grades.values() for document in graded}
     # Ingesting the corpus reports its faults.
@@ -77,11 +80,17 @@ def _judged(
         yield replace(asked[name], documents=graded, passages=passages, by_document=True)
 
 
+def _cells(line: str) -> list[str]:
+    """Parted by tabs or spaces, or as a spreadsheet saves them."""
+    mark = next((mark for mark in "\t;," if line.strip().count(mark) > 1), " ")
+    return list(filter(None, (cell.strip(' "\t') for cell in line.split(mark))))
+
+
 def _spanned(folder: Path, asked: dict[str, Question], errors: list[InputError]) -> Iterator[Question]:
     @cache
     def text_of(name: str) -> str:
         # The offsets count each character of the file, a carriage return too.
-        return content_of(folder / "documents" / Path(name).name).decode(errors="replace")
+        return decode(content_of(folder / "documents" / Path(name).name), name)
 
     spans: dict[str, list[tuple[str, str]]] = defaultdict(list)
     for where, span in _records(folder / "spans.jsonl", ("query_id", "document", "start", "end"), errors):

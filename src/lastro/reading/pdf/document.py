@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from lastro.errors import InputError
 from lastro.model import Text
+from lastro.reading.hyphens import Vocabulary
 from lastro.reading.markup import assemble
 from lastro.reading.pdf.columns import columns_of
 from lastro.reading.pdf.contents import mark_contents
@@ -12,7 +13,6 @@ from lastro.reading.pdf.endnotes import move_endnotes
 from lastro.reading.pdf.footnotes import lift_footnotes
 from lastro.reading.pdf.furniture import strip_furniture
 from lastro.reading.pdf.headings import mark_headings
-from lastro.reading.pdf.hyphens import Vocabulary
 from lastro.reading.pdf.layout import Block, Column, Line, Note, Page, Span, line_of, usual_size
 from lastro.reading.pdf.paragraphs import paragraphs_of
 from lastro.reading.pdf.quotations import mark_quotations

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from lastro.reading import markup
+from lastro.reading.hyphens import Vocabulary
 from lastro.reading.markup import Piece
-from lastro.reading.pdf.hyphens import Vocabulary
 from lastro.reading.pdf.layout import Block
 from lastro.reading.pdf.spans import settle_raised
 

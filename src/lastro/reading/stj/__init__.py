@@ -8,17 +8,15 @@ from typing import Any
 
 from lastro.errors import InputError
 from lastro.model import Text
-from lastro.reading.encoding import decode
-from lastro.reading.records import storable
 from lastro.reading.stj.record import decision_of
+from lastro.saved.opening import data_text
+from lastro.saved.records import DECODER, storable
 
 _KEYS = ("siglaClasse", "numeroRegistro", "numeroProcesso", "ministroRelator", "nomeOrgaoJulgador")
 _SAMPLE_BYTES = 200_000
 _SEPARATORS = re.compile(r"[\s,]*")
 # Inside a string, this quotation mark would be escaped.
 _RECORD_OPENS = re.compile(r'\{\s*"id"\s*:')
-# NaN and Infinity, which pandas writes, are not JSON values.
-_DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
 
 
 def looks_like_decisions(path: Path) -> bool:
@@ -37,7 +35,7 @@ def read_decisions(data: bytes, name: str) -> Iterator[Text | InputError]:
         cause = "it is not the STJ's open data on decisions, the only .json that is read"
         raise InputError(name, cause, 'Write it as JSON Lines (.jsonl): one {"_id", "text"} object a line')
     first_seen: dict[str | None, int] = {}
-    for number, record in enumerate(_records(decode(data, name), name), 1):
+    for number, record in enumerate(_records(data_text(data, name), name), 1):
         place = f"{name}, record {number}"
         text = record if isinstance(record, InputError) else decision_of(record, place)
         if isinstance(text, Text) and (first := first_seen.setdefault(text.record_id, number)) != number:
@@ -65,7 +63,7 @@ def _records(source: str, name: str) -> Iterator[Any]:
             position += listed
             continue
         try:
-            record, position = _DECODER.raw_decode(source, position)
+            record, position = DECODER.raw_decode(source, position)
             yield storable(record)
         except (ValueError, RecursionError) as error:
             detail = error.msg if isinstance(error, json.JSONDecodeError) else "an impossible value"

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from lastro.reading import markup
+from lastro.reading.numerals import roman
 
 _CASE = re.compile(
     r"(?:<<|\[\[)(?P<class>[^<>\[\]]+?) (?P<number>[\d.]+)(?:>>|\]\])(?:-(?P<state>[A-Z]{2})\b)?"
@@ -87,7 +88,7 @@ def _part(code: str, value: str) -> str:
     if code == "PAR" and value.upper().lstrip("0") in ("UNICO", "ÚNICO"):
         return "parágrafo único"
     if code == "INC" and value.isdecimal() and 0 < int(value) < 400:
-        return f"inciso {_roman(int(value))}"
+        return f"inciso {roman(int(value))}"
     return f"{_PARTS[code]} {value.lower() if code == 'LET' else _number(value, ordinal=code == 'PAR')}"
 
 
@@ -97,9 +98,3 @@ def _number(coded: str, ordinal: bool = False) -> str:
         return coded
     sign = "º" if ordinal and len(parts[1]) == 1 else ""
     return f"{dotted(parts[1])}{sign}{f'-{parts[2]}' if parts[2] else ''}"
-
-
-def _roman(number: int) -> str:
-    tens = ("", "X", "XX", "XXX", "XL", "L", "LX", "LXX", "LXXX", "XC")
-    units = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
-    return "C" * (number // 100) + tens[number // 10 % 10] + units[number % 10]

@@ -105,6 +105,8 @@ def _wording(value: Any) -> str:
 
 def _short(record: Mapping[str, Any], key: str) -> str:
     value = record.get(key)
+    if isinstance(value, float) and value.is_integer():  # As pandas writes a column that has blanks.
+        value = int(value)
     return markup.line(str(value)) if isinstance(value, str | int) and not isinstance(value, bool) else ""
 
 

@@ -1,0 +1,1 @@
+"""Reads a file in whatever form a person's editor or spreadsheet saved it."""
