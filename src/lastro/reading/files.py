@@ -4,14 +4,16 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import BinaryIO
 
 from lastro.errors import InputError
-from lastro.limits import SPLIT
+from lastro.limits import FILE_BYTES, MB, SPLIT
 from lastro.model import Text
 from lastro.reading.chat_files import looks_like_chat
 from lastro.reading.chats import chat_error
-from lastro.reading.formats import format_of
+from lastro.reading.formats import format_of, refuse_packed
 from lastro.reading.titles import as_cited, evident_title
+from lastro.saved.encoding import decode
 from lastro.saved.opening import content_of
 
 _LITTER = re.compile(
@@ -60,6 +62,15 @@ def read_file(path: Path, name: str | None = None) -> Iterator[Text | InputError
         )
         failure.__cause__ = error
         yield failure
+
+
+def text_as_it_is(stream: BinaryIO, name: str) -> Text:
+    """A plain text with each character in its place, so that offsets point into the user's own file."""
+    data = stream.read(FILE_BYTES + 1)
+    if len(data) > FILE_BYTES:
+        raise InputError(name, f"it has over {FILE_BYTES // MB} MB, the limit for a text", SPLIT)
+    refuse_packed(data, name)
+    return Text(re.sub(r"\r(?!\r?\n)", "\n", decode(data, name)))
 
 
 def _finished(text: Text, name: str) -> Text | InputError:

@@ -77,6 +77,14 @@ def format_of(data: bytes, suffix: str, name: str) -> Format:
     return named
 
 
+def refuse_packed(data: bytes, name: str) -> None:
+    """A PDF's own syntax would pass for a text, in which nothing is then found."""
+    _refuse_foreign(data, name)
+    if (evident := _evident_format(data, MARKDOWN)) and evident is not HTML:
+        cure = f"Give it as a file whose name ends in {evident.suffixes[0]}"
+        raise InputError(name, f"it is {evident.label}, not plain text", cure)
+
+
 def _evident_format(data: bytes, named: Format) -> Format | None:
     # A PDF may have other bytes before its signature, but a text may merely mention it.
     if data.lstrip().startswith(b"%PDF-") or (named is PDF and b"%PDF-" in data[:1024]):
