@@ -102,11 +102,12 @@ def verify(
     vault: str | os.PathLike[str] | None = None,
 ) -> dict[str, Any]:
     """The text's citations with their verdicts, as `lastro verify --json` prints them. It needs no vault."""
+    if not isinstance(text, str):
+        raise UsageError(f"text: it is {type(text).__name__}, not str. Give the text itself.")
     try:
         day = datetime.fromisoformat(str(as_of)).date() if as_of else None
     except ValueError as error:
         raise UsageError(f"as_of: {as_of!r} is not a date. Write it as 2015-12-31.") from error
     reference = citations.load_reference(load_settings(vault))
     checks = citations.Checks(check_sumulas, check_ministros, check_processos, check_legislacao)
-    own_law = citations.statute_of(text, "", reference)
-    return citations.verify_text(text, reference, as_of=day, checks=checks, own_law=own_law).to_json()
+    return citations.verify_document(text, "", reference, day, checks).to_json()

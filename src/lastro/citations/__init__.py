@@ -10,10 +10,10 @@ from lastro.citations.reference import Reference, load_reference
 from lastro.citations.results import Checks, Citation, Metrics, Verdict
 from lastro.citations.score import metrics_of
 from lastro.citations.statutes import article_id, statute_of
-from lastro.citations.verification import Verification, find_in_query, verify_text
+from lastro.citations.verification import Verification, find_in_query, verify_document, verify_text
 
 # Raise it when a citation, an id or a verdict may come out differently, so that stored ones are made again.
-CITATIONS_VERSION: int = 2
+CITATIONS_VERSION: int = 3
 
 __all__ = [
     "CITATIONS_VERSION",
@@ -31,5 +31,6 @@ __all__ = [
     "metrics_of",
     "standing",
     "statute_of",
+    "verify_document",
     "verify_text",
 ]

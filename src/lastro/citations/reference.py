@@ -98,6 +98,10 @@ class Reference:
     def roster(self) -> Roster:
         return Roster(self._rows(MINISTERS, tables.read_term, tables.term_key))
 
+    def is_loose_name(self, id: str) -> bool:
+        """Whether the id is of a law known by no number, row or article, as `Lei Seca` or `Lei Civil` is."""
+        return id not in self.laws and not re.search(r"\d", id)
+
     def law_by_key(self, key: str) -> Law | None:
         """By how the tables name a law: `CDC`, `lei-8078-1990` or its id."""
         law_id, year = split_key(key)

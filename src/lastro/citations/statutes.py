@@ -72,6 +72,6 @@ def article_id(law_id: str, heading_path: Sequence[str]) -> str | None:
         elif re.match(r"anexo\b|emenda-constitucional", name) and not law_id.startswith("ec-"):
             return None
         elif re.match(r"art(?:igo)?s?-\d", name):
-            run = next_run(Folded(heading).text)
+            run = next_run(Folded(heading))
             return provision_id(law_id, run[0].number) if len(run) == 1 else None
     return None

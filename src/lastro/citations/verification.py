@@ -22,6 +22,7 @@ from lastro.citations.resolve import rapporteurs, resolve_laws, resolve_series
 from lastro.citations.results import Checks, Citation, Finding, Kind, Metrics
 from lastro.citations.roster import Minister, Name
 from lastro.citations.score import metrics_of
+from lastro.citations.statutes import statute_of
 
 ALL_CHECKS = Checks()
 
@@ -56,6 +57,15 @@ def verify_text(
     reading = _Reading(Folded(text), reference, as_of or today())
     citations = reading.citations(checks, written or as_of or document_date(text), own_law)
     return Verification(tuple(citations), metrics_of(citations), datetime.now(UTC))
+
+
+def verify_document(
+    text: str, title: str, reference: Reference, as_of: date | None, checks: Checks
+) -> Verification:
+    """A whole text, which may be a statute that refers to itself."""
+    return verify_text(
+        text, reference, as_of=as_of, checks=checks, own_law=statute_of(text, title, reference)
+    )
 
 
 def find_in_query(query: str, reference: Reference) -> list[Citation]:

@@ -1,10 +1,10 @@
 """The API's routes."""
 
-from typing import Any
+from datetime import datetime
 
 from fastapi import APIRouter, Request, Response
 
-from lastro.api import verify
+from lastro.citations import Checks, Verification, load_reference, verify_document
 from lastro.pipeline import decisions
 from lastro.settings import Settings
 from lastro.web import schemas
@@ -28,7 +28,7 @@ def search(request: Request, site: TheSite, body: schemas.SearchRequest) -> Resp
 @router.post("/v1/verify", response_model=Reply[schemas.VerifyResult], summary="Check a text's citations")
 def verify_citations(request: Request, site: TheSite, body: schemas.VerifyRequest) -> Response:
     """Says whether each súmula, minister, case and law is real and in force. It calls no LLM."""
-    return reply(request, verified(site.settings, body))
+    return reply(request, verified(site.settings, body).to_json())
 
 
 @router.post("/v1/enrich", response_model=Reply[schemas.EnrichResult], summary="Analyse a decision")
@@ -49,5 +49,7 @@ async def health(request: Request) -> Response:
     return reply(request, {"status": "ok", "version": request.app.version})
 
 
-def verified(settings: Settings, body: schemas.VerifyRequest) -> dict[str, Any]:
-    return verify(**body.model_dump(), vault=settings.vault)
+def verified(settings: Settings, body: schemas.VerifyRequest) -> Verification:
+    day = body.as_of.date() if isinstance(body.as_of, datetime) else body.as_of
+    checks = Checks(**body.model_dump(exclude={"text", "as_of"}))
+    return verify_document(body.text, "", load_reference(settings), day, checks)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from lastro.citations.find.parts import NUMBER_SIGN, OF, QUANTITY, ROMAN, leading_number, whole
-from lastro.citations.folding import words_of
+from lastro.citations.folding import Folded, words_of
 
 # A longer range is cited by its two ends.
 LONGEST_RANGE = 50
@@ -20,6 +20,8 @@ _ARTICLE = re.compile(
     r"(?P<letters>(?:\.?-[a-z](?![a-z])){0,2}(?:(?: - ?|- |(?<=\d))[a-z](?=,| d[ao] ))?)"
     r"(?:(?<=º)\.(?=,| d[ao] ))?"
 )
+# For the cased text: the A of `217 A do CP`. I, V, X and L are incisos, and amid capitals E and O are words.
+_SPACED_LETTER = re.compile(r" (?![IVXL]|[EO] [A-Z])[A-Z](?=[,;)]|\.?$| (?:§|(?i:d[ao]|e|c/c) ))")
 
 _SMALL = rf"(?:\d\d?(?!\d|\.\d|-[b-z]\b ){_ORDINAL_MARK}?(?:-[a-z]\b)?|unico\b|un\.|{_ORDINAL})"
 _INCISO = rf"{ROMAN}(?:-[a-z]\b)?"
@@ -40,8 +42,10 @@ _QUALIFIER = (
     r'"?caput"?|cabeca|in fine|parte (?:final|inicial)|(?:primeira|segunda|ultima|[12]ª) (?:parte|figura)'
     r"|seguintes|ss\b\.?|segs?\b\.?|(?:seus )?(?:paragrafos|incisos|§§)(?! ?[\divx])"
 )
+# `art. 5º e da Lei`, `art. 5º, e do art. 6º`
+_CONJUNCTION = rf"(?<!, )(?<!,)e {OF} |e {OF} (?:art|§|inc|caput|paragrafo)"
 # With no word before it, a letter is an alínea only in quotes or where no sentence could go on.
-_BARE_LETTER = rf'(?:"[a-z]"|[a-z]\)(?=,? d[ao] )|[a-z]\b(?=[,;)]|$| {OF} | e [a-z][, ]))'
+_BARE_LETTER = rf'(?:"[a-z]"|[a-z]\)(?=,? d[ao] )|(?!{_CONJUNCTION})[a-z]\b(?=[,;)]|$| {OF} | e [a-z][, ]))'
 _PART = re.compile(
     rf"(?:,? e (?:seus? )?|,? (?:a|c/c) (?=§|{ROMAN})|, ?| ?(?=§)| )"
     rf"(?:{_NAMED_PART}|(?P<bare_inc>{_INCISO}(?<!\bc))|(?P<bare_ali>{_BARE_LETTER})|{_QUALIFIER})"
@@ -77,35 +81,38 @@ class ArticleMention:
     implied: bool = False
 
 
-def next_run(text: str, position: int = 0) -> list[ArticleMention]:
+def next_run(folded: Folded, position: int = 0) -> list[ArticleMention]:
     """The next run of articles that would share one law. Empty when the text has no more."""
-    while opening := _OPENING.search(text, position):
-        if run := run_at(text, opening.start()):
+    while opening := _OPENING.search(folded.text, position):
+        if run := run_at(folded, opening.start()):
             return run
         position = opening.end()
     return []
 
 
-def run_at(text: str, position: int) -> list[ArticleMention]:
-    return list(_run(text, position))
+def run_at(folded: Folded, position: int) -> list[ArticleMention]:
+    return list(_run(folded, position))
 
 
-def resumed_run(text: str, position: int) -> list[ArticleMention]:
+def resumed_run(folded: Folded, position: int) -> list[ArticleMention]:
     """The numbers with which a list goes on after a law: the 14 of `arts. 186 do CC e 14 do CDC`."""
+    text = folded.text
     following = _NEXT.match(text, position)
     if not following or following["range"] or not text[following.end() : following.end() + 1].isdigit():
         return []
-    return list(_run(text, following.end(), resumed=True))
+    return list(_run(folded, following.end(), resumed=True))
 
 
-def article_at(text: str, position: int) -> ArticleMention | None:
+def article_at(folded: Folded, position: int) -> ArticleMention | None:
     """A number with no `art.` before it, as people type in a query."""
-    article = _article(text, position, position, [], plural=False)
+    text = folded.text
+    article = _article(folded, position, position, [], plural=False)
     is_something_else = article and (QUANTITY.match(text, article.end) or _YEAR.match(text, article.end))
     return None if is_something_else else article
 
 
-def _run(text: str, start: int, *, resumed: bool = False) -> Iterator[ArticleMention]:
+def _run(folded: Folded, start: int, *, resumed: bool = False) -> Iterator[ArticleMention]:
+    text = folded.text
     previous: ArticleMention | None = None
     plural, is_range = resumed, False
     while True:
@@ -114,7 +121,7 @@ def _run(text: str, start: int, *, resumed: bool = False) -> Iterator[ArticleMen
             plural, position = bool(head["plural"]), head.end()
         elif parts or not (previous or resumed):
             return
-        if not (article := _article(text, start, position, parts, plural)):
+        if not (article := _article(folded, start, position, parts, plural)):
             return
         if _YEAR.match(text, article.end) and not (head and plural):
             return
@@ -139,12 +146,15 @@ def _parts_before(text: str, position: int) -> tuple[list[re.Match[str]], int]:
 
 
 def _article(
-    text: str, start: int, position: int, parts: list[re.Match[str]], plural: bool
+    folded: Folded, start: int, position: int, parts: list[re.Match[str]], plural: bool
 ) -> ArticleMention | None:
+    text = folded.text
     if not (article := _ARTICLE.match(text, position)):
         return None
     number = whole(article["number"]) if article["number"] else _ORDINALS.index(article["word"]) + 1
-    end = article.end()
+    end, letters = article.end(), article["letters"]
+    if not letters and (spaced := _SPACED_LETTER.match(folded.cased, end)):
+        end, letters = spaced.end(), spaced[0].lower()
     cited = [(part.lastgroup, part[part.lastgroup]) for part in parts if part.lastgroup]
     while True:
         if part := _PART.match(text, end):
@@ -155,7 +165,7 @@ def _article(
         else:
             break
         end = part.end()
-    label = "-".join((str(number), *re.findall("[a-z]", article["letters"])))
+    label = "-".join((str(number), *re.findall("[a-z]", letters)))
     return ArticleMention(start, end, label, _path(cited), bool(cited))
 
 

@@ -9,7 +9,7 @@ from lastro.citations.find.articles import ArticleMention, article_at, next_run,
 from lastro.citations.find.laws import LawMention, find_laws
 from lastro.citations.find.parts import OF
 from lastro.citations.folding import Folded
-from lastro.citations.law_names import LawNames
+from lastro.citations.law_names import PARTICLES, LawNames
 
 _ALL = r"(?:,? (?:tod[oa]s|tudo|amb[oa]s|respectivamente),?)?"
 _SAID = r"(?:mesm|referid|citad|mencionad|aludid|supracitad|dit|indigitad|propri)[oa]"
@@ -28,6 +28,7 @@ _SAME = re.compile(
 )
 _SAME_AFTER = re.compile(rf"{_ALL},? d[oa] {_ACT} (?:{_SAID}|em (?:questao|comento|tela)|supra|acima)\b")
 _ACRONYM = re.compile(r"[A-Z]{2,8}(?:/(?:[A-Z]{2,5}|\d\d(?:\d\d)?))?(?![A-Za-z])")
+_NO_ACRONYMS = PARTICLES | {"lei", "ato", "art", "arts"}
 _OF_SOMETHING = re.compile(rf"{_ALL},? (?:d[ao]s?|dest[ae]|dess[ae]|daquel[ae]) ")
 _FROM_LAW = re.compile(r"\)?(?:[,:]| ?-)? ?\(?(?:(?:em|n[oa]s?) (?:seus? )?)?")
 # `o Código Civil prevê, em seu art. 186`, `o CDC estabelece no art. 6º`
@@ -63,9 +64,9 @@ def find_provisions(folded: Folded, names: LawNames, *, lenient: bool = False) -
     laws = {law.start: law for law in find_laws(folded, names, lenient=lenient)}
     ending_at = {law.end: law for law in laws.values()}
     provisions: list[Provision] = []
-    run = next_run(folded.text)
+    run = next_run(folded)
     while run:
-        run = _bridged(folded.text, run)
+        run = _bridged(folded, run)
         before = _law_before(folded, run[0].start, ending_at, laws)
         if before:
             run = _before_another_law(folded, run, laws)
@@ -74,10 +75,10 @@ def find_provisions(folded: Folded, names: LawNames, *, lenient: bool = False) -
             provisions += _spread(run, tied)
             if isinstance(tied.law, LawMention):
                 laws.pop(tied.law.start, None)
-                resumed = _resumed(folded.text, max(tied.law.end, position), laws)
-        run = resumed or next_run(folded.text, position)
+                resumed = _resumed(folded, max(tied.law.end, position), laws)
+        run = resumed or next_run(folded, position)
     for law in laws.values():
-        if lenient and (article := _number_beside(folded.text, law)):
+        if lenient and (article := _number_beside(folded, law)):
             provisions.append(
                 Provision(min(law.start, article.start), max(law.end, article.end), law, article)
             )
@@ -86,11 +87,11 @@ def find_provisions(folded: Folded, names: LawNames, *, lenient: bool = False) -
     return sorted(provisions, key=lambda provision: provision.start)
 
 
-def _bridged(text: str, run: list[ArticleMention]) -> list[ArticleMention]:
-    longer = run
+def _bridged(folded: Folded, run: list[ArticleMention]) -> list[ArticleMention]:
+    text, longer = folded.text, run
     for _ in range(3):
         bridge = _BRIDGE.match(text, longer[-1].end)
-        if not bridge or not (more := run_at(text, bridge.end())):
+        if not bridge or not (more := run_at(folded, bridge.end())):
             break
         longer = [*longer, *more]
         if _SHARED.match(text, longer[-1].end):
@@ -149,17 +150,17 @@ def _tie(
     return Provision(start, end, "unsaid")
 
 
-def _resumed(text: str, position: int, laws: dict[int, LawMention]) -> list[ArticleMention]:
+def _resumed(folded: Folded, position: int, laws: dict[int, LawMention]) -> list[ArticleMention]:
     """Bare numbers are articles only if a law of their own follows them."""
-    run = resumed_run(text, position)
-    link = _TO_LAW.match(text, run[-1].end) if run else None
+    run = resumed_run(folded, position)
+    link = _TO_LAW.match(folded.text, run[-1].end) if run else None
     return run if link and link["of"] and link.end() in laws else []
 
 
 def _acronym(folded: Folded, link: re.Match[str]) -> LawMention | None:
     """In `art. 3º da LODF`, an act that we do not list. Amid capitals, only a short word can be one."""
     acronym = _ACRONYM.match(folded.cased, link.end())
-    if not acronym or acronym[0] in ("LEI", "ATO"):
+    if not acronym or acronym[0].lower() in _NO_ACRONYMS:
         return None
     stands_out = folded.cased[link.start() : link.end()].islower() or len(acronym[0]) <= 4
     return LawMention(*acronym.span(), title=acronym[0].lower()) if stands_out else None
@@ -208,12 +209,13 @@ def _spread(run: list[ArticleMention], tied: Provision) -> Iterator[Provision]:
         yield replace(tied, start=start, end=end, article=article)
 
 
-def _number_beside(text: str, law: LawMention) -> ArticleMention | None:
+def _number_beside(folded: Folded, law: LawMention) -> ArticleMention | None:
     """`cc 476`, `476 do cc`"""
+    text = folded.text
     gap = re.match(r",? ", text[law.end : law.end + 2])
-    if gap and law.candidates and (article := article_at(text, law.end + gap.end())):
+    if gap and law.candidates and (article := article_at(folded, law.end + gap.end())):
         return article
     number = re.search(
         rf"(?:^| )(\d[\d.]*º?(?:-[a-z])?)(?: {OF})? $", text[max(law.start - 16, 0) : law.start]
     )
-    return article_at(text, law.start - len(number[0].lstrip())) if number else None
+    return article_at(folded, law.start - len(number[0].lstrip())) if number else None

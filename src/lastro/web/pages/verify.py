@@ -4,7 +4,6 @@ from collections import Counter
 
 from fastapi import APIRouter, Request, Response
 
-from lastro.citations import Citation
 from lastro.web.api import verified
 from lastro.web.marking import SEVERITY, citation_spans, pieces
 from lastro.web.rendering import page
@@ -25,17 +24,12 @@ def form(request: Request) -> Response:
 def judged(request: Request, site: TheSite, body: VerifyRequest) -> Response:
     """Only the result, for the page's script to put under the form."""
     result = verified(site.settings, body)
-    citations = [
-        Citation(kind, c["text"], c["start"], c["end"], c["id"], c["verdict"], c["reason"], c)
-        for kind in KINDS
-        for c in result[kind]
-    ]
-    citations.sort(key=lambda citation: (-SEVERITY.index(citation.verdict), citation.start))
+    citations = sorted(result.citations, key=lambda citation: -SEVERITY.index(citation.verdict))
     return page(
         request,
         "verified.html",
         pieces=pieces(body.text, 0, len(body.text), citation_spans(citations)),
         citations=citations[:MOST_LISTED],
         counts=Counter(citation.verdict for citation in citations),
-        metrics=result["metrics"],
+        metrics=result.metrics,
     )
