@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -34,7 +35,8 @@ def test_an_unreadable_file_is_an_error_on_stderr(user, command):
 def test_queries_get_a_line_each_and_a_bad_one_stops_no_other(user):
     queries = user.write(
         "q.jsonl",
-        '{"_id": 1, "text": "bicicletas"}\n\n{"_id": "b"}\n{"_id": "c", "text": "CLÁUSULAS PENAIS"}',
+        '{"_id": 1, "text": "bicicletas"}\n\n{"_id": "b"}\n{"_id": "c", "text": "CLÁUSULAS PENAIS"}\n'
+        + "[" * 100_000,
     )
 
     result = user.run("search", "--queries", queries, "-k", 1, "--json", code=1)
@@ -54,12 +56,12 @@ def test_queries_get_a_line_each_and_a_bad_one_stops_no_other(user):
         "metadata",
     ]
     assert "cláusula penal" in second["hits"][0]["text"]
-    assert "line 3" in result.err
+    assert all(line in result.err for line in ("line 3", "line 5"))
 
 
 @pytest.mark.usefixtures("lease")
-def test_hits_are_shown_with_their_source(user):
-    shown = user.run("search", "bicicletas", "-k", 1).out
+def test_hits_are_shown_with_their_source_for_a_query_typed_in_latin_1(user):
+    shown = user.run("search", os.fsdecode("galpão".encode("latin-1")), "--mode", "keyword").out
     assert all(part in shown for part in ("1. ", "PRIMEIRA", "locacao.md", "guardar"))
 
 
@@ -80,6 +82,11 @@ def test_wrong_usage_exits_with_2_and_says_what_would_do(user, arguments, messag
     result = user.run(*arguments, "--json", code=2)
     assert message in result.err
     assert result.out == ""
+
+
+@pytest.mark.parametrize("command", ["ingest", "enrich", "coverage", "remove", "conversations", "verify"])
+def test_an_unset_variable_means_neither_all_documents_nor_the_working_folder(user, command):
+    assert "it is empty" in user.run(command, "", code=2).err
 
 
 @pytest.mark.parametrize("arguments", [["search", "prazo"], ["check"], ["rebuild"], ["remove", "a"]])

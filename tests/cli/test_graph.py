@@ -20,6 +20,7 @@ def test_a_query_prints_a_table_or_json(user, monkeypatch):
     assert user.run("graph", "-", *GIVEN, "--json").json == [{"id": "a", "ids": ["1022"]}]
     assert user.run("graph", CITING, *GIVEN, "--param", "article=cf:art-5").out == "No rows.\n"
     assert "$article" in user.run("graph", CITING, code=2).err
+    assert user.run("graph", "RETURN 0.0 / 0.0 AS x", "--json").out == '[{"x": null}]\n'
 
 
 def test_a_graph_that_was_not_loaded_does_not_answer_that_there_is_nothing(user):

@@ -1,11 +1,12 @@
 import http.client
-import re
+import json
 import signal
 import socket
 import time
 
 import httpx
 import pytest
+from starlette.testclient import TestClient
 
 from tests.web.visitors import data_of, error_of
 
@@ -65,6 +66,27 @@ def test_with_a_key_everything_but_health_needs_it_or_its_session(user, client_f
     assert client.get("/review").status_code == 401
 
 
+def test_an_address_that_guesses_waits_but_not_for_repeating_one_stale_key(user, client_for, monkeypatch):
+    monkeypatch.setenv("LASTRO_API_KEY", KEY)
+    client = client_for(user)
+    neighbour = TestClient(client.app, client=("192.0.2.7", 1))
+
+    def bearer(key, path="/runs", sender=client):
+        return sender.get(path, headers={"Authorization": f"Bearer {key}"}).status_code
+
+    assert {bearer("antiga") for _ in range(20)} == {401}
+    assert bearer(KEY) == 200
+    assert {client.post("/login", json={"key": f"palpite {n}"}).status_code for n in range(9)} == {401}
+
+    refused = client.post("/login", json={"key": KEY})
+    assert error_of(refused) == (429, "too_many_requests")
+    assert 0 < int(refused.headers["retry-after"]) <= 60
+    assert (bearer(KEY), bearer(KEY, "/health"), bearer(KEY, sender=neighbour)) == (429, 200, 200)
+    later = time.monotonic() + 60
+    monkeypatch.setattr("lastro.web.guesses.time", type("Clock", (), {"monotonic": lambda: later}))
+    assert bearer(KEY) == 200
+
+
 @pytest.mark.parametrize("host", ["0.0.0.0", "::", "", "lastro.example"])
 def test_serve_binds_nothing_but_loopback_without_a_key(user, host, monkeypatch):
     monkeypatch.setattr("lastro.web.serving._listener", lambda *_: pytest.fail("it went on to bind"))
@@ -85,9 +107,10 @@ def test_serve_refuses_a_large_request_before_it_has_all_come_and_stops_cleanly(
         ("/v1/verify", f"{as_json}\r\n{chunks}"),
         ("/actions/uploads?name=a.txt", f"Content-Type: application/octet-stream\r\n{chunks}"),
     ]
-    with user.start("serve", "--port", 0) as server:
+    with user.start("serve", "--port", 0, "--json") as server:
         try:
-            url, port = re.search(r"http://127.0.0.1:(\d+)", server.stdout.readline()).group(0, 1)
+            url = json.loads(server.stdout.readline())["url"]
+            port = url.removeprefix("http://127.0.0.1:")
             for path, rest in unfinished:
                 with socket.create_connection(("127.0.0.1", int(port)), timeout=120) as connection:
                     connection.sendall(f"POST {path} HTTP/1.1\r\nHost: localhost\r\n{rest}".encode())

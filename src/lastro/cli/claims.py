@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from lastro.cli.flags import Commands
 from lastro.cli.output import show, show_json
+from lastro.cli.values import filled
 
 if TYPE_CHECKING:
     from lastro.pipeline.coverage import Block, Claim
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 
 def add_commands(command: Commands) -> None:
     parser = command("claims", claims, "list the claims, with their scores and what they omit")
-    parser.add_argument("target", metavar="all|SLUG")
+    parser.add_argument("target", type=filled, metavar="all|SLUG")
     parser.add_argument("--weak", action="store_true", help="only those to review: weak, or not scored")
 
 

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from argparse import BooleanOptionalAction, Namespace
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lastro.cli.flags import Commands, add_payment, keyed, payment_of
 from lastro.cli.reports import show_report
+from lastro.cli.values import pathname
 
 if TYPE_CHECKING:
     from lastro.settings import Settings
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 def add_commands(command: Commands) -> None:
     chats = command("conversations", conversations, "turn a chat export into questions and answers")
-    chats.add_argument("file", type=Path, metavar="FILE")
+    chats.add_argument("file", type=pathname, metavar="FILE")
     add_payment(chats)
     shape = chats.add_argument_group("if the file's shape is ambiguous")
     shape.add_argument(
@@ -37,7 +37,7 @@ def add_commands(command: Commands) -> None:
     )
     parser.add_argument("--uri", metavar="gs://BUCKET/FOLDER", help="where knowledge_base_rag/ will be")
     parser.add_argument(
-        "--output", type=Path, metavar="FILE", help="(default: knowledge_base_rag/metadata.jsonl)"
+        "--output", type=pathname, metavar="FILE", help="(default: knowledge_base_rag/metadata.jsonl)"
     )
 
 

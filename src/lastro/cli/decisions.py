@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from lastro.cli.flags import Commands
 from lastro.cli.output import show, show_json
+from lastro.cli.values import words
 
 if TYPE_CHECKING:
     from lastro.settings import Settings
@@ -18,7 +19,9 @@ WIDTH = 110
 
 def add_commands(command: Commands) -> None:
     parser = command("decision", decision, "show a decision's IRAC, graph context and digests")
-    parser.add_argument("document", metavar="DOCUMENT", help="its slug, its record's id or its case number")
+    parser.add_argument(
+        "document", type=words, metavar="DOCUMENT", help="its slug, its record's id or its case number"
+    )
 
 
 def decision(settings: Settings, arguments: Namespace) -> int:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from argparse import Namespace
 from collections.abc import Iterator
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lastro.cli.flags import Commands, add_api_key, add_limits, keyed, limits_of
 from lastro.cli.output import show, show_error, show_json
+from lastro.cli.values import pathname
 
 if TYPE_CHECKING:
     from lastro.evaluation.coverage import Measurement
@@ -20,7 +20,7 @@ def add_commands(measure: Commands) -> None:
     coverage.add_argument(
         "paths",
         nargs="*",
-        type=Path,
+        type=pathname,
         metavar="PATH",
         help="labelled sets, or folders of them: .jsonl, Claimify's .csv, ASSIN's .xml (default: our sample)",
     )

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from argparse import Namespace
 from collections.abc import Iterator
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lastro.cli.flags import Commands, positive
+from lastro.cli.flags import Commands
 from lastro.cli.output import columns, show, show_json
+from lastro.cli.values import pathname, positive
 from lastro.errors import UsageError
 
 if TYPE_CHECKING:
@@ -21,16 +21,17 @@ SHEET = "evaluation/enrichment.csv"
 
 def add_commands(measure: Commands) -> None:
     review = measure(
-        "enrichment",
-        enrichment,
-        "draw enriched chunks for a lawyer to correct, or score the corrected sheet",
+        "enrichment", enrichment, "draw enriched chunks for a lawyer to correct, or score the corrected sheet"
     )
     review.add_argument("--sample", type=positive, metavar="N", help="chunks to draw (default: 200)")
     review.add_argument("--seed", type=int, metavar="N", help="another seed, another sample (default: 0)")
     review.add_argument(
-        "--out", type=Path, metavar="FILE", help="the new sheet (default: VAULT/evaluation/enrichment.csv)"
+        "--out",
+        type=pathname,
+        metavar="FILE",
+        help="the new sheet (default: VAULT/evaluation/enrichment.csv)",
     )
-    review.add_argument("--sheet", type=Path, metavar="FILE", help="score this corrected sheet instead")
+    review.add_argument("--sheet", type=pathname, metavar="FILE", help="score this corrected sheet instead")
 
 
 def enrichment(settings: Settings, arguments: Namespace) -> int:

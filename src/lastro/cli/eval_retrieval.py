@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from argparse import Namespace
 from collections.abc import Iterator
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lastro.cli.flags import Commands, add_payment, keyed, payment_of, positive
+from lastro.cli.flags import Commands, add_payment, keyed, payment_of
 from lastro.cli.output import columns, show, show_error, show_json
 from lastro.cli.reports import show_report
+from lastro.cli.values import pathname, positive
 from lastro.errors import UsageError
 
 if TYPE_CHECKING:
@@ -26,7 +26,11 @@ def add_commands(measure: Commands) -> None:
     retrieval = measure("retrieval", evaluate, "measure what comes back, and compare ways of chunking")
     add = retrieval.add_argument
     add(
-        "questions", nargs="?", type=Path, metavar="QUESTIONS", help="JSON Lines, CSV, .xlsx or a BEIR folder"
+        "questions",
+        nargs="?",
+        type=pathname,
+        metavar="QUESTIONS",
+        help="JSON Lines, CSV, .xlsx or a BEIR folder",
     )
     add("--strategy", action="extend", type=_names, metavar="S,S", help="compare these strategies, or `all`")
     add("--size", action="extend", type=_sizes, metavar="N,N", help="compare these chunk sizes, in tokens")
@@ -36,9 +40,9 @@ def add_commands(measure: Commands) -> None:
     add("--rerank", action="store_true", help="rerank with the cross-encoder")
     add("--sample", type=positive, metavar="N", help="ask only so many of the questions")
     add("--seed", type=int, default=0, metavar="N", help="another seed, another sample or draft (default: 0)")
-    add("--report", type=Path, metavar="FILE", help="(default: VAULT/evaluation/retrieval.html)")
+    add("--report", type=pathname, metavar="FILE", help="(default: VAULT/evaluation/retrieval.html)")
     add("--draft", type=positive, metavar="N", help="instead, have an LLM draft questions on so many chunks")
-    add("--out", type=Path, metavar="FILE", help="the draft (default: VAULT/evaluation/questions.csv)")
+    add("--out", type=pathname, metavar="FILE", help="the draft (default: VAULT/evaluation/questions.csv)")
     add_payment(retrieval)
 
 

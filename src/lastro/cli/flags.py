@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-import re
-from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, Namespace
+from argparse import SUPPRESS, ArgumentParser, Namespace
 from collections.abc import Callable
 from typing import TYPE_CHECKING
+
+from lastro.cli.values import dollars, positive
 
 if TYPE_CHECKING:
     from lastro.pipeline.paying import Payment
@@ -81,15 +82,3 @@ def keyed(settings: Settings, role: str, arguments: Namespace) -> Settings:
     from lastro.llm import with_api_key
 
     return with_api_key(settings, role, arguments.api_key or "")
-
-
-def dollars(text: str) -> float:
-    if not re.fullmatch(r"\d+(?:\.\d*)?|\.\d+|\d+,\d\d?|[\d.]+e-\d+", text):
-        raise ArgumentTypeError(f"{text!r} is not an amount of dollars, such as 2.50")
-    return float(text.replace(",", "."))
-
-
-def positive(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise ArgumentTypeError(f"{text!r} is not a whole number from 1 up")
-    return int(text)

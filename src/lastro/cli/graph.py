@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import json
-import sys
 from argparse import ArgumentTypeError, Namespace
 from typing import TYPE_CHECKING
 
 from lastro.cli.flags import Commands
 from lastro.cli.output import columns, show, show_json
+from lastro.cli.values import piped, words
 from lastro.editors import as_saved
 from lastro.errors import LastroError
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 def add_commands(command: Commands) -> None:
     graph = command("graph", query, "run a Cypher query that reads the graph")
-    graph.add_argument("query", metavar="QUERY", help="- reads it from standard input")
+    graph.add_argument("query", type=words, metavar="QUERY", help="- reads it from standard input")
     graph.add_argument(
         "--param",
         action="append",
@@ -33,7 +33,7 @@ def query(settings: Settings, arguments: Namespace) -> int:
     from lastro.stores.graph import open_graph
     from lastro.vault.folder import Vault
 
-    cypher = as_saved(sys.stdin.buffer.read()) if arguments.query == "-" else arguments.query
+    cypher = as_saved(piped().read()) if arguments.query == "-" else arguments.query
     with open_graph(settings) as graph:
         rows = graph.query(cypher, dict(arguments.param))
         # "Nothing cites it" must not be the answer of a graph that was never loaded.
@@ -41,8 +41,8 @@ def query(settings: Settings, arguments: Namespace) -> int:
             Vault(settings).require()
             raise LastroError(f"{settings.vault}: the graph is empty. Run `lastro ingest` to load it.")
     if arguments.json:
-        # Dates, which only a query's own functions make, are shown as text.
-        show_json(json.loads(json.dumps(rows, default=str)))
+        # Dates, which only a query's own functions make, are shown as text. JSON has no NaN.
+        show_json(json.loads(json.dumps(rows, default=str), parse_constant=lambda _: None))
     elif rows:
         show(columns([list(rows[0]), *([_cell(value) for value in row.values()] for row in rows)]))
     else:
@@ -51,11 +51,11 @@ def query(settings: Settings, arguments: Namespace) -> int:
 
 
 def _parameter(text: str) -> tuple[str, object]:
-    name, equals, value = text.partition("=")
+    name, equals, value = words(text).partition("=")
     if not (name and equals):
         raise ArgumentTypeError(f"{text!r} is not like article=lei-13105:art-1022")
     try:
-        return name.removeprefix("$"), json.loads(value)
+        return name.removeprefix("$"), json.loads(value, parse_constant=str)
     except ValueError:
         return name.removeprefix("$"), value
 

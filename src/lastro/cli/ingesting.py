@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from argparse import BooleanOptionalAction, Namespace
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lastro.cli.flags import Commands, add_limits, add_strategy, limits_of
 from lastro.cli.reports import show_report
+from lastro.cli.values import pathname, words
 
 if TYPE_CHECKING:
     from lastro.settings import Settings
@@ -18,13 +18,13 @@ def add_commands(command: Commands) -> None:
     parser.add_argument(
         "paths",
         nargs="*",
-        type=Path,
+        type=pathname,
         metavar="PATH",
         help="files, folders, or an existing vault's chunk folders (default: sources/, deletions too)",
     )
     add_strategy(parser)
-    parser.add_argument("--title", help="the title of the one source named")
-    parser.add_argument("--author", help="the author of the sources named")
+    parser.add_argument("--title", type=words, help="the title of the one source named")
+    parser.add_argument("--author", type=words, help="the author of the sources named")
     parser.add_argument("--force", action="store_true", help="redo the free stages; people's edits stay")
     parser.add_argument(
         "--allow-deletions", action="store_true", help="follow deletions even if most of sources/ is gone"

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from lastro.cli.flags import Commands, add_payment, keyed, payment_of
 from lastro.cli.reports import show_report
+from lastro.cli.values import filled
 
 if TYPE_CHECKING:
     from lastro.settings import Settings
@@ -24,7 +25,7 @@ SUMMARIES = {
 def add_commands(command: Commands) -> None:
     for name, summary in SUMMARIES.items():
         parser = command(name, partial(pay, name), summary)
-        parser.add_argument("target", metavar="all|SLUG")
+        parser.add_argument("target", type=filled, metavar="all|SLUG")
         add_payment(parser)
 
 

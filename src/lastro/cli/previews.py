@@ -5,11 +5,11 @@ from __future__ import annotations
 import sys
 from argparse import Namespace
 from dataclasses import asdict
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lastro.cli.flags import Commands, add_strategy
 from lastro.cli.output import pages_label, show, show_error, show_json
+from lastro.cli.values import pathname
 from lastro.errors import InputError
 
 if TYPE_CHECKING:
@@ -19,9 +19,9 @@ if TYPE_CHECKING:
 
 def add_commands(command: Commands) -> None:
     parser = command("text", text, "show the text extracted from a file, and store nothing")
-    parser.add_argument("file", type=Path, metavar="FILE")
+    parser.add_argument("file", type=pathname, metavar="FILE")
     parser = command("chunk", chunk, "show the chunks of a file, and store nothing")
-    parser.add_argument("file", type=Path, metavar="FILE")
+    parser.add_argument("file", type=pathname, metavar="FILE")
     add_strategy(parser)
 
 

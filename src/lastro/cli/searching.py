@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import re
 import textwrap
 from argparse import ArgumentTypeError, Namespace
@@ -12,9 +11,9 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lastro.cli.flags import Commands, positive
+from lastro.cli.flags import Commands
 from lastro.cli.output import pages_label, show, show_error, show_json
-from lastro.editors import as_saved
+from lastro.cli.values import pathname, positive, words
 from lastro.errors import InputError, UsageError
 from lastro.model import Hit
 
@@ -28,9 +27,9 @@ ONLY_QUERY = "q1"
 
 def add_commands(command: Commands) -> None:
     parser = command("search", search, "find the articles, clauses and sections that answer a query")
-    parser.add_argument("query", nargs="?", metavar="QUERY")
+    parser.add_argument("query", nargs="?", type=words, metavar="QUERY")
     parser.add_argument(
-        "--queries", type=Path, metavar="FILE.jsonl", help='many queries, as {"_id", "text"} lines'
+        "--queries", type=pathname, metavar="FILE.jsonl", help='many queries, as {"_id", "text"} lines'
     )
     parser.add_argument("-k", type=positive, default=10, metavar="N", help="how many hits (default: 10)")
     parser.add_argument(
@@ -85,7 +84,8 @@ def search(settings: Settings, arguments: Namespace) -> int:
     return int(failed)
 
 
-def _field_and_value(text: str) -> tuple[str, str]:
+def _field_and_value(typed: str) -> tuple[str, str]:
+    text = words(typed)
     if bound := re.fullmatch(r"\s*(\w+)\s*([<>]=?)(.*)", text):
         return bound[1] + bound[2], bound[3]
     field, equals, value = text.partition("=")
@@ -95,28 +95,26 @@ def _field_and_value(text: str) -> tuple[str, str]:
 
 
 def _read_queries(path: Path) -> Iterator[tuple[str, str] | InputError]:
+    from lastro.saved.opening import data_text, unopened
+    from lastro.saved.records import records_in
+
     try:
-        lines = as_saved(path.read_bytes()).split("\n")
+        # It may be a pipe, as in `--queries <(head all.jsonl)`.
+        records = list(records_in(data_text(path.read_bytes(), str(path)), str(path)))
     except OSError as error:
-        raise UsageError(f"{path}: cannot be opened ({error.strerror}). Check the path.") from error
-    if not any(line.strip() for line in lines):
+        raise UsageError(str(unopened(str(path), error))) from error
+    if not records:
         raise UsageError(f'{path}: it has no queries. Write a {{"_id": ..., "text": ...}} on each line.')
-    for number, line in enumerate(lines, 1):
-        if line.strip():
-            yield _query(line, f"{path}, line {number}")
-
-
-def _query(line: str, where: str) -> tuple[str, str] | InputError:
     cure = 'Write it as {"_id": "q1", "text": "the query"}'
-    try:
-        record = json.loads(line)
-    except ValueError as error:
-        return InputError(where, f"it is not JSON ({error})", cure)
-    if not isinstance(record, dict) or record.get("_id") is None:
-        return InputError(where, "it has no `_id`", cure)
-    if not isinstance(text := record.get("text"), str) or not text.strip():
-        return InputError(where, "it has no `text`", cure)
-    return str(record["_id"]), text
+    for where, record in records:
+        if isinstance(record, InputError):
+            yield record
+        elif record.get("_id") is None:
+            yield InputError(where, "it has no `_id`", cure)
+        elif not isinstance(text := record.get("text"), str) or not text.strip():
+            yield InputError(where, "it has no `text`", cure)
+        else:
+            yield str(record["_id"]), text
 
 
 def _lines(hits: list[Hit]) -> Iterator[str]:

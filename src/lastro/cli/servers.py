@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import sys
 from argparse import Namespace
 from typing import TYPE_CHECKING
 
-from lastro.cli.flags import Commands, positive
+from lastro.cli.flags import Commands
+from lastro.cli.output import show, show_json
+from lastro.cli.values import positive
 
 if TYPE_CHECKING:
     from lastro.settings import Settings
@@ -27,13 +30,21 @@ def add_commands(command: Commands) -> None:
 def serve(settings: Settings, arguments: Namespace) -> int:
     from lastro.web import serving
 
-    return serving.serve(settings, arguments.host, arguments.port)
+    def announce(url: str) -> None:
+        if arguments.json:
+            show_json({"url": url, "vault": str(settings.vault)})
+        else:
+            show([f"Lastro is ready at {url}", f"  vault  {settings.vault}", "Press Ctrl-C to stop."])
+        sys.stdout.flush()
+
+    serving.serve(settings, arguments.host, arguments.port, announce)
+    return 0
 
 
 def up(settings: Settings, arguments: Namespace) -> int:
     from lastro import deployment
 
-    return deployment.up(settings, arguments.port)
+    return deployment.up(settings, arguments.port, arguments.json)
 
 
 def mcp(settings: Settings, _arguments: Namespace) -> int:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from lastro.cli.flags import Commands
 from lastro.cli.output import columns, show, show_json
 from lastro.cli.reports import show_report
+from lastro.cli.values import filled
 
 if TYPE_CHECKING:
     from lastro.pipeline.status import DocumentStatus
@@ -21,7 +22,7 @@ def add_commands(command: Commands) -> None:
     command("check", check, "prove that no text is lost and that the stores agree with the vault")
     command("rebuild", rebuild, "make the stores anew from the vault")
     parser = command("remove", remove, "take documents out of the vault and the stores, to stay out")
-    parser.add_argument("slugs", nargs="+", metavar="SLUG")
+    parser.add_argument("slugs", nargs="+", type=filled, metavar="SLUG")
     parser = command("doctor", doctor, "try the keys, models, stores and programs, and give each cure")
     parser.add_argument(
         "--call", action="store_true", help="send each LLM that has a key one short, paid request"

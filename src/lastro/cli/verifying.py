@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from lastro.cli.flags import Commands
 from lastro.cli.output import show, show_error, show_json
+from lastro.cli.values import pathname, piped
 from lastro.errors import InputError, UsageError
 from lastro.model import Text
 
@@ -25,7 +26,7 @@ PLAIN_SUFFIXES = ("", ".txt", ".text", ".md", ".markdown", ".qmd", ".rmd")
 
 def add_commands(command: Commands) -> None:
     parser = command("verify", verify, "say whether a text's citations are real and in force")
-    parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="(default: -, standard input)")
+    parser.add_argument("file", nargs="?", type=pathname, metavar="FILE", help="(default: -, standard input)")
     parser.add_argument("--as-of", type=_day, metavar="DATE", help="judge by this day (default: today)")
     for kind in ("sumulas", "ministros", "processos", "legislacao"):
         parser.add_argument(f"--check-{kind}", action=BooleanOptionalAction, help="(default: the settings')")
@@ -34,12 +35,12 @@ def add_commands(command: Commands) -> None:
         "import", import_reference, "add the STJ's open-data records to the vault's case list"
     )
     importing.add_argument(
-        "paths", nargs="+", type=Path, metavar="PATH", help="JSON or ZIP files, or folders"
+        "paths", nargs="+", type=pathname, metavar="PATH", help="JSON or ZIP files, or folders"
     )
 
 
 def verify(settings: Settings, arguments: Namespace) -> int:
-    from lastro.citations import Checks, load_reference, statute_of, verify_text
+    from lastro.citations import Checks, load_reference, verify_document
 
     reference = load_reference(settings)
     switches = settings.citations.model_dump()
@@ -52,8 +53,7 @@ def verify(settings: Settings, arguments: Namespace) -> int:
             show_error(text)
             failed = True
             continue
-        own_law = statute_of(text.body, text.title or "", reference)
-        result = verify_text(text.body, reference, as_of=arguments.as_of, checks=checks, own_law=own_law)
+        result = verify_document(text.body, text.title or "", reference, arguments.as_of, checks)
         failed = failed or result.metrics.invalid_count > 0
         if arguments.json:
             show_json(
@@ -89,19 +89,20 @@ def _day(text: str) -> date:
 
 
 def _texts(file: Path | None) -> Iterator[Text | InputError]:
-    from lastro.reading import decode, read_file
+    from lastro.reading import read_file, text_as_it_is
+    from lastro.saved.opening import unopened
 
-    if file is None and sys.stdin.isatty():
+    if file is None and sys.stdin and sys.stdin.isatty():
         raise UsageError("Name a file, or pipe a text in.")
     if file is None or str(file) == "-":
-        yield Text(body=decode(sys.stdin.buffer.read(), "standard input"))
+        yield text_as_it_is(piped(), "standard input")
     elif file.suffix.lower() in PLAIN_SUFFIXES:
         try:
-            data = file.read_bytes()
+            stream = file.open("rb")
         except OSError as error:
-            cause = f"it cannot be opened ({error.strerror})"
-            raise InputError(str(file), cause, "Check the path and its permissions") from error
-        yield Text(body=decode(data, str(file)))
+            raise unopened(str(file), error) from error
+        with stream:
+            yield text_as_it_is(stream, str(file))
     else:
         yield from read_file(file)
 

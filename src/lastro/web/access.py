@@ -9,6 +9,8 @@ from typing import Protocol
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
+from lastro.web.guesses import Guesses
+
 COOKIE = "lastro_session"
 SESSION_SECONDS = 12 * 3600
 WITHOUT_KEY = ("/health", "/login", "/logout", "/static/")
@@ -51,26 +53,35 @@ class KeyGate:
 
     def __init__(self, key: str) -> None:
         self._key = key.encode()
+        self._guesses = Guesses()
 
     async def admit(self, request: Request, path: str) -> Visitor | None:
         scheme, _, token = request.headers.get("authorization", "").partition(" ")
-        if scheme.lower() == "bearer":
-            known = hmac.compare_digest(token.strip().encode("latin-1"), self._key)
+        is_open = path.startswith(WITHOUT_KEY)
+        if scheme.lower() == "bearer" and not is_open:
+            known = self._is_the_key(request, token.strip().encode("latin-1"))
         else:
             known = self._is_live(request.cookies.get(COOKIE, ""))
         if known:
             return Visitor(None, may_change=True)
-        if path.startswith(WITHOUT_KEY):
+        if is_open:
             return None
         raise unauthorized("Send the server's LASTRO_API_KEY in the header `Authorization: Bearer KEY`.")
 
     def login_url(self, request: Request) -> str:
         return f"{request.scope.get('root_path', '')}/login"
 
-    def session_for(self, key: str) -> str:
-        if not hmac.compare_digest(key.strip().encode(errors="replace"), self._key):
+    def session_for(self, request: Request, key: str) -> str:
+        if not self._is_the_key(request, key.strip().encode(errors="replace")):
             raise unauthorized("That is not this server's key.")
         return self._signed(str(int(time.time()) + SESSION_SECONDS))
+
+    def _is_the_key(self, request: Request, key: bytes) -> bool:
+        address = request.client.host if request.client else ""
+        self._guesses.require_turn(address)
+        if not (is_right := hmac.compare_digest(key, self._key)):
+            self._guesses.count(address, key)
+        return is_right
 
     def _is_live(self, session: str) -> bool:
         ends = session.partition(".")[0]

@@ -1,6 +1,8 @@
 """`lastro serve`: the app on a port of its own."""
 
 import socket
+from collections.abc import Callable
+from contextlib import suppress
 
 import uvicorn
 
@@ -13,7 +15,8 @@ from lastro.web.app import standalone_app
 GRACE_SECONDS = 10
 
 
-def serve(settings: Settings, host: str, port: int) -> int:
+def serve(settings: Settings, host: str, port: int, announce: Callable[[str], None]) -> None:
+    """Until it is interrupted. `announce` gets the address, once the port is open."""
     if not (is_loopback(host) or settings.server.api_key):
         raise UsageError(
             f"{host or 'An empty host'} can be reached from other machines, so it needs a key. "
@@ -22,17 +25,13 @@ def serve(settings: Settings, host: str, port: int) -> int:
     app = standalone_app(settings)
     with _listener(host, port) as listener:
         name = f"[{host}]" if ":" in host else host
-        print(f"Lastro is ready at http://{name}:{listener.getsockname()[1]}", flush=True)
-        print(f"  vault  {settings.vault}\nPress Ctrl-C to stop.", flush=True)
+        announce(f"http://{name}:{listener.getsockname()[1]}")
         # No access log: a page's address holds the query, which may name a client.
         config = uvicorn.Config(
             app, log_level="warning", access_log=False, timeout_graceful_shutdown=GRACE_SECONDS
         )
-        try:
+        with suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])
-        except KeyboardInterrupt:
-            return 0
-    return 0
 
 
 def _listener(host: str, port: int) -> socket.socket:

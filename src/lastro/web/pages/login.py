@@ -17,10 +17,11 @@ def router_for(gate: KeyGate) -> APIRouter:
         return page(request, "login.html")
 
     @router.post("/login")
-    def log_in(request: Request, key: Annotated[str, Body(embed=True)]) -> Response:
+    async def log_in(request: Request, key: Annotated[str, Body(embed=True)]) -> Response:
         response = reply(request, {})
         secure = request.url.scheme == "https" or request.headers.get("origin", "").startswith("https:")
-        response.set_cookie(COOKIE, gate.session_for(key), SESSION_SECONDS, httponly=True, secure=secure)
+        session = gate.session_for(request, key)
+        response.set_cookie(COOKIE, session, SESSION_SECONDS, httponly=True, secure=secure)
         return response
 
     @router.post("/logout")

@@ -1,0 +1,46 @@
+"""Reads the value of an argument, or tells argparse what is wrong with it."""
+
+import os
+import re
+import sys
+from argparse import ArgumentTypeError
+from pathlib import Path
+from typing import BinaryIO
+
+from lastro.editors import as_saved
+from lastro.errors import UsageError
+
+
+def words(text: str) -> str:
+    """What a person typed. A terminal that is not in UTF-8 passes accents on as stray bytes."""
+    return as_saved(os.fsencode(text)) if re.search("[\udc80-\udcff]", text) else text
+
+
+def filled(text: str) -> str:
+    """An unset variable of a script must not come to mean every document, or the whole working folder."""
+    if not text.strip():
+        raise ArgumentTypeError("it is empty")
+    return text
+
+
+def pathname(text: str) -> Path:
+    return Path(filled(text))
+
+
+def piped() -> BinaryIO:
+    """What `-` stands for."""
+    if sys.stdin is None:
+        raise UsageError("Standard input is closed. Pipe the text in.")
+    return sys.stdin.buffer
+
+
+def dollars(text: str) -> float:
+    if not re.fullmatch(r"\d+(?:\.\d*)?|\.\d+|\d+,\d\d?|\d+(?:\.\d+)?e-\d+", text):
+        raise ArgumentTypeError(f"{text!r} is not an amount of dollars, such as 2.50")
+    return float(text.replace(",", "."))
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise ArgumentTypeError(f"{text!r} is not a whole number from 1 up")
+    return int(text)

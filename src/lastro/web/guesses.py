@@ -1,0 +1,36 @@
+"""Limits how fast one address can guess the server's key."""
+
+import math
+import time
+from collections import defaultdict
+
+from starlette.exceptions import HTTPException
+
+MOST_GUESSES = 10
+PERIOD_SECONDS = 60
+
+
+class Guesses:
+    """Only different keys count, so a program that repeats a stale one locks out nobody at its address.
+
+    It takes no lock: use it from the event loop alone.
+    """
+
+    def __init__(self) -> None:
+        self._wrong: dict[str, set[int]] = defaultdict(set)
+        self._period_ends = 0.0
+
+    def require_turn(self, address: str) -> None:
+        """Before a key is compared: an answer to the right one would let the guessing go on."""
+        left = self._period_ends - time.monotonic()
+        if left <= 0:
+            self._wrong.clear()
+        if len(self._wrong.get(address, ())) >= MOST_GUESSES:
+            seconds = math.ceil(left)
+            message = f"Too many wrong keys came from this address. Try again in {seconds} seconds."
+            raise HTTPException(429, message, {"Retry-After": str(seconds)})
+
+    def count(self, address: str, wrong_key: bytes) -> None:
+        if not self._wrong:
+            self._period_ends = time.monotonic() + PERIOD_SECONDS
+        self._wrong[address].add(hash(wrong_key))
