@@ -16,6 +16,7 @@ from lastro.llm.models import model_for
 from lastro.llm.prompts import load_prompt
 from lastro.llm.replies import UnreadableError, value_of
 from lastro.llm.results import Result, Results
+from lastro.llm.setbacks import Setbacks
 from lastro.llm.sharing import Claim, Halt
 from lastro.settings import Settings
 from lastro.vault.naming import fingerprint
@@ -63,6 +64,7 @@ class Answering:
         self._repair = load_prompt(settings, "repair", ["pedido", "problema"], optional=["resposta"])
         self._waits = settings.llm.retry_waits if task.retry_waits is None else task.retry_waits
         self._results = Results(settings, task.name)
+        self._setbacks = Setbacks(settings, task)
         self._calls = Calls(settings, task, self._model, spending, halt, on_attempt)
         self._counting = threading.Lock()
         self._replies = 0
@@ -89,6 +91,9 @@ class Answering:
         with Claim(self._settings.derived / "llm" / "claims" / name).held(self._halt):
             if answer := self.saved(job):
                 return answer
+            # The same text earlier in this run, or in another run meanwhile.
+            if setback := self._setbacks.since(job.key, datetime.fromisoformat(self._began)):
+                return Answer(job, "failed", error=setback.error)
             progress = _Progress(job, job.text, self._replies, self._replies)
             try:
                 while not (answer := self._attempt(progress)):
@@ -137,6 +142,7 @@ class Answering:
         )
         # As a later run will read it: tuples are lists, and dates are text.
         result = Result.model_validate_json(result.model_dump_json())
+        self._setbacks.clear(progress.job.key)
         self._results.save(progress.job.key, result)
         return result
 
@@ -182,8 +188,8 @@ class Answering:
         return not endless and progress.lone_refusals < LONE_REFUSALS
 
     def _give_up(self, progress: _Progress, failure: Failure) -> Answer:
+        unserved = failure.remedy in (Remedy.RETRY, Remedy.SLOW_DOWN)
         with self._counting:
-            unserved = failure.remedy in (Remedy.RETRY, Remedy.SLOW_DOWN)
             self._items_unserved += unserved and self._replies == progress.replies_at_start
             if failure.remedy is Remedy.STOP_RUN:
                 self._stop(failure.message)
@@ -191,6 +197,9 @@ class Answering:
                 self._stop(f"{OUTAGE_ITEMS} items in a row got no reply: {failure.message}")
         if failure.remedy is Remedy.STOP_RUN:
             self._halt.check()  # the item is not at fault, so it gets no answer
+        # A repair request that ends in no passing fault means that a reply was paid for, and was of no use.
+        if failure.lasting or (progress.repaired and not unserved):
+            self._setbacks.record(progress.job.key, failure.message)
         return progress.answer("failed", error=failure.message)
 
     def _stop(self, cause: str) -> None:

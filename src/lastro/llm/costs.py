@@ -40,11 +40,17 @@ class Estimate(BaseModel):
 
 def estimate(settings: Settings, task: Task, texts: Iterable[str], spending: Spending) -> Estimate:
     """One call for each text, with no repair or retry. It needs no key and writes nothing."""
-    model = model_for(settings, task.role)
     calls = input_tokens = 0
     for text in texts:
         calls += 1
         input_tokens += likely_tokens(text)
+    return estimate_for(settings, task, calls, input_tokens, spending)
+
+
+def estimate_for(
+    settings: Settings, task: Task, calls: int, input_tokens: int, spending: Spending
+) -> Estimate:
+    model = model_for(settings, task.role)
     output_tokens = calls * (task.typical_output_tokens + model.thinking_tokens // 2)
     calling = calls * SECONDS_TO_START + output_tokens / TOKENS_PER_SECOND
     seconds = max(

@@ -41,6 +41,8 @@ class Failure:
     retry_after: float | None = None
     # The model may have done the work, though we got no bill.
     maybe_billed: bool = False
+    # It comes of the text, and so is likely to come again, and to be billed again.
+    lasting: bool = False
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,7 @@ class _Kind:
     minimax_codes: tuple[int, ...] = ()
     words: str | None = None
     maybe_billed: bool = False
+    lasting: bool = False
 
 
 _UNAVAILABLE = _Kind(Remedy.RETRY, "the server failed", "", (408, 409), (1000, 1001, 1013, 1024, 1033))
@@ -88,6 +91,7 @@ _KINDS = (
         "Use another model for it",
         minimax_codes=(1026, 1027),
         words=r"content_filter|content_policy",
+        lasting=True,
     ),
     _Kind(
         Remedy.FAIL_ITEM,
@@ -96,7 +100,13 @@ _KINDS = (
         statuses=(413,),
         words=r"context_length_exceeded|exceed_context_size|prompt is too long|request too large",
     ),
-    _Kind(Remedy.RETRY, "the model wrote invalid JSON", words=r"json_validate_failed", maybe_billed=True),
+    _Kind(
+        Remedy.RETRY,
+        "the model wrote invalid JSON",
+        words=r"json_validate_failed",
+        maybe_billed=True,
+        lasting=True,
+    ),
     _Kind(Remedy.SLOW_DOWN, "the rate limit was reached", statuses=(429,), minimax_codes=(1002,)),
     _Kind(Remedy.DROP_SCHEMA, "the server takes no JSON schema", words=r"response_format|json_schema"),
     _UNAVAILABLE,
@@ -127,7 +137,8 @@ def failure_of(
         cure = f"The server asks for a wait of {wait / 60:.0f} minutes: run again then"
         return Failure(Remedy.STOP_RUN, f"{kind.cause} ({details}). {cure}")
     cure = kind.cure.format(**PROVIDERS[model.provider]._asdict())
-    return Failure(kind.remedy, f"{kind.cause} ({details}). {cure}".rstrip(". "), wait, kind.maybe_billed)
+    told = f"{kind.cause} ({details}). {cure}".rstrip(". ")
+    return Failure(kind.remedy, told, wait, kind.maybe_billed, kind.lasting)
 
 
 def _error(body: Mapping[str, Any]) -> Mapping[str, Any]:

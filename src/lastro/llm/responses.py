@@ -48,9 +48,12 @@ def read_response(
             Remedy.FAIL_ITEM,
             f"the server read only {input_tokens} tokens of the text. "
             "Raise its context size (for Ollama, OLLAMA_CONTEXT_LENGTH)",
+            lasting=True,
         )
     elif ending in _REFUSED:
-        failure = Failure(Remedy.FAIL_ITEM, "the model refused to answer. Use another model for this text")
+        failure = Failure(
+            Remedy.FAIL_ITEM, "the model refused to answer. Use another model for this text", lasting=True
+        )
     elif ending in _CUT_OFF:
         failure = Failure(Remedy.REPAIR, "the reply was cut off before its end")
     return Response(

@@ -65,5 +65,9 @@ class Results:
             raise InputError(str(path), "the saved result is damaged", cure) from None
 
     def _path(self, key: str) -> Path:
-        name = key if re.fullmatch(r"[0-9a-f]{16,64}", key) else fingerprint(key)
+        name = file_stem(key)
         return self._folder / name[:2] / f"{name}.json"
+
+
+def file_stem(key: str) -> str:
+    return key if re.fullmatch(r"[0-9a-f]{16,64}", key) else fingerprint(key)

@@ -7,11 +7,13 @@ from lastro.errors import InputError
 from lastro.llm import Job, Task, load_prompt, model_for
 from lastro.llm.schemas import object_of
 from lastro.model import PATH_SEPARATOR
-from lastro.pipeline.chunk_run import ChunkWork, Step
-from lastro.pipeline.paid_stage import PaidStage, Wanted
-from lastro.pipeline.paying import Payment, Receipts
-from lastro.pipeline.report import Report
+from lastro.pipeline.account import Wording
+from lastro.pipeline.chunk_work import ChunkWork, Step
+from lastro.pipeline.paid_stage import PaidStage
+from lastro.pipeline.paying import Receipts
+from lastro.pipeline.report import PaidResult
 from lastro.pipeline.roles import Roles
+from lastro.pipeline.work import label_of
 from lastro.pipeline.workspace import Workspace
 from lastro.settings import Settings
 from lastro.vault.documents import ChunkFile, Document
@@ -105,7 +107,7 @@ class ContextTriage:
             anterior=as_data(before),
             chunk_content=as_data(file.body[:CHUNK_CHARS]),
         )
-        label = f"chunks/{manifest.slug}/{file.path.name}"
+        label = label_of(file, manifest.slug)
         return Step(file, "unpaid", jobs=(Job(key, text, validate_reply, label, redo_since is not None),))
 
 
@@ -142,25 +144,20 @@ class _Surroundings:
         return "".join(file.body for file in alone.files)
 
 
-_WORK = ChunkWork(NAME, "Context", "given a context", ContextTriage)
+class _Situating(ChunkWork):
+    def __init__(self, workspace: Workspace, refresh_stale: bool) -> None:
+        super().__init__(workspace, NAME, ContextTriage(workspace.settings, refresh_stale))
 
-
-def _run(
-    workspace: Workspace, slugs: Sequence[str], payment: Payment, report: Report, wanted: Wanted
-) -> list[str]:
-    changed = _WORK.run(workspace, slugs, payment, report, wanted)
-    if not workspace.settings.chunking.prefix and report.paid[NAME].skipped:
-        report.note("No context was written: it joins the prefix, and `chunking.prefix` is off.")
-    return changed
+    def notes_on(self, result: PaidResult) -> Iterator[str]:
+        if result.skipped and not self._settings.chunking.prefix:
+            yield "No context was written: it joins the prefix, and `chunking.prefix` is off."
 
 
 CONTEXT = PaidStage(
-    NAME,
+    Wording(NAME, "Context is", "chunks", "given a context"),
     roles=(NAME,),
     enabled=lambda settings: settings.context.enabled,
     # A pair from a conversation opens with its own question.
     applies=lambda manifest: not manifest.conversation,
-    run=_run,
-    price=_WORK.price,
-    tally=_WORK.tally,
+    work=_Situating,
 )

@@ -1,13 +1,15 @@
 """The enrich stage: chunks → legal metadata in their frontmatter, paid for once."""
 
 from collections import Counter
+from collections.abc import Sequence
+from functools import partial
 
 from lastro.llm import Attempt
-from lastro.pipeline.chunk_run import ChunkWork, from_source
-from lastro.pipeline.paid_stage import PaidStage, Tally
+from lastro.pipeline.account import Wording
+from lastro.pipeline.chunk_work import ChunkWork, Step
+from lastro.pipeline.paid_stage import PaidStage
 from lastro.pipeline.triage import COMPLETE, ENRICH, JUNK, PENDING, Triage, status_of
 from lastro.pipeline.workspace import Workspace
-from lastro.vault.documents import Document
 
 TAG_FIELDS = ("instituto", "sub_instituto", "fase", "fontes_normativas", "tipo_conteudo")
 
@@ -25,29 +27,26 @@ def _log(workspace: Workspace, attempt: Attempt) -> None:
     workspace.vault.append_log("enrichment_log.jsonl", entry | error)
 
 
-def _tally(workspace: Workspace) -> Tally:
-    """Under the frontmatter's own words too."""
-    triage = Triage(workspace.settings)
+class _Enriching(ChunkWork):
+    def __init__(self, workspace: Workspace, refresh_stale: bool) -> None:
+        triage = Triage(workspace.settings, refresh_stale)
+        super().__init__(workspace, ENRICH, triage, partial(_log, workspace))
 
-    def count(document: Document) -> Counter[str]:
+    def count(self, steps: Sequence[Step]) -> Counter[str]:
+        """Under the frontmatter's own words too."""
         counts = Counter(dict.fromkeys((COMPLETE, JUNK, PENDING, "stale"), 0))
-        for step in triage.steps(document.manifest, from_source(document.files)):
+        for step in steps:
             counts[PENDING if step.jobs else status_of(step.file)] += 1
             counts["stale"] += step.outcome == "stale"
         counts["pending"] = counts[PENDING]
         return counts
 
-    return count
 
-
-_WORK = ChunkWork(ENRICH, "Enrichment", "enriched", Triage, _log)
 ENRICHMENT = PaidStage(
-    ENRICH,
+    Wording(ENRICH, "Enrichment is", "chunks", "enriched"),
     roles=("enrichment",),
     enabled=lambda settings: settings.enrichment.enabled,
     # Pairs from conversations are no legal text.
     applies=lambda manifest: not manifest.conversation,
-    run=_WORK.run,
-    price=_WORK.price,
-    tally=_tally,
+    work=_Enriching,
 )

@@ -1,7 +1,5 @@
 """Runs the stages in order, in one process: all of them, one paid stage, or the projections alone."""
 
-from collections.abc import Mapping, Sequence
-from functools import partial
 from pathlib import Path
 
 from lastro.embedding import load_encoder
@@ -17,7 +15,7 @@ from lastro.pipeline.head_start import EarlyEmbedding
 from lastro.pipeline.intake import OnRead, take_in
 from lastro.pipeline.load import LOAD
 from lastro.pipeline.order import AFTER_CHUNKING, AFTER_PAYING, AFTER_READING, LAST, PAID
-from lastro.pipeline.paid_stage import PaidStage
+from lastro.pipeline.paid_stage import PaidStage, pay_configured
 from lastro.pipeline.paying import Payment, Redo
 from lastro.pipeline.removal import require_slugs
 from lastro.pipeline.report import Report, Request
@@ -42,9 +40,8 @@ def ingest(settings: Settings, request: Request, payment: Payment) -> Report:
             )
             run_stages(workspace, AFTER_CHUNKING, [s for s in slugs if s in early.cut], report, request.force)
         if exports:
-            choices = Choices(enabled=request.switches.get(CONVERSATIONS))
+            choices = Choices(switches=request.switches)
             pairs = extract_exports(workspace, exports, choices, payment, report)
-            record_switches(workspace, pairs, request.switches)
             index_pairs(workspace, pairs, report, request.force)
             slugs += pairs
         if not request.paths:
@@ -53,32 +50,6 @@ def ingest(settings: Settings, request: Request, payment: Payment) -> Report:
         run_stages(workspace, LAST, slugs, report, request.force)
         conclude(workspace, "ingest", report)
     return report
-
-
-def pay_configured(
-    workspace: Workspace, stages: Sequence[PaidStage], slugs: Sequence[str], payment: Payment, report: Report
-) -> list[str]:
-    """Runs each stage on the documents for which it is on, and tells which changed."""
-    vault = workspace.vault
-    wanted = {stage: partial(stage.is_on, default=stage.enabled(workspace.settings)) for stage in stages}
-    due: dict[PaidStage, list[str]] = {stage: [] for stage in stages}
-    for manifest in (vault.manifest(slug) for slug in slugs if vault.manifest_path(slug).exists()):
-        for stage in (stage for stage in stages if wanted[stage](manifest)):
-            due[stage].append(manifest.slug)
-    changed: set[str] = set()
-    for stage in (stage for stage in stages if due[stage]):
-        changed.update(stage.run(workspace, due[stage], payment, report, wanted[stage]))
-    return sorted(changed)
-
-
-def record_switches(workspace: Workspace, pairs: Sequence[str], switches: Mapping[str, bool]) -> None:
-    """A document takes its switches as it is read. A conversation takes them here, once it has pairs."""
-    chosen = {name: on for name, on in switches.items() if name != CONVERSATIONS}
-    for batch in workspace.batches(pairs if chosen else []):
-        with workspace.holding(batch) as documents, workspace.vault.transaction() as transaction:
-            for manifest in (document.manifest for document in documents):
-                if (wanted := manifest.switches | chosen) != manifest.switches:
-                    workspace.vault.save(manifest.but(switches=wanted), transaction)
 
 
 def pay_alone(

@@ -1,16 +1,17 @@
-"""What every paid stage shares: the user's limits, the forecast, saved results, an unfinished `--force`."""
+"""What every paid stage shares: the user's limits, saved results and failures, an unfinished `--force`."""
 
 import json
 import uuid
 import zlib
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from typing import Protocol
 
 from pydantic import BaseModel, Field
 
-from lastro.llm import Job, Model, Result, Results, Spending, Task, estimate
+from lastro.llm import Job, Model, Result, Results, Spending, Task
+from lastro.llm.setbacks import Setbacks
+from lastro.pipeline.forecasting import Forecaster, likely_calls
 from lastro.pipeline.report import Forecast, PaidResult
 from lastro.settings import Settings
 from lastro.vault.folder import Vault
@@ -23,6 +24,8 @@ class Payment(BaseModel, frozen=True):
 
     force: bool = False
     refresh_stale: bool = False
+    # A run of all the stages, as against a stage's own command, backs off from what keeps failing.
+    routine: bool = False
     # The most chunks, or conversations, that each paid stage sends.
     limit: int | None = None
     workers: int | None = None
@@ -38,6 +41,9 @@ class Payment(BaseModel, frozen=True):
     @property
     def spending(self) -> Spending:
         return Spending(self.budget, self.workers, self.run_id)
+
+    def as_routine(self) -> "Payment":
+        return self.model_copy(update={"routine": True})
 
     def after(self, result: PaidResult) -> "Payment":
         """What is left of the limit."""
@@ -57,19 +63,10 @@ class Owed(Protocol):
 
 def forecast(settings: Settings, task: Task, steps: Iterable[Owed], payment: Payment, unit: str) -> Forecast:
     """Goes through all the steps, and prices those that need a call."""
-    outcomes: Counter[str] = Counter()
-    keys: set[str] = set()
-
-    def texts() -> Iterator[str]:
-        for step in steps:
-            outcomes[step.outcome] += 1
-            if payment.limit is None or outcomes["unpaid"] <= payment.limit:
-                yield from (job.text for job in step.jobs if job.key not in keys)
-                keys.update(job.key for job in step.jobs)
-
-    price = estimate(settings, task, texts(), payment.spending)
-    chunks = outcomes["unpaid"] if payment.limit is None else min(outcomes["unpaid"], payment.limit)
-    return Forecast(**price.model_dump(), unit=unit, chunks=chunks, outcomes=outcomes)
+    forecaster = Forecaster(settings, task, unit, payment.spending, payment.limit)
+    for step in steps:
+        forecaster.add(step.outcome, likely_calls(task, step.jobs))
+    return forecaster.forecast()
 
 
 def budget_note(expected: Forecast) -> str:
@@ -101,6 +98,23 @@ class Receipts:
         if result and redo_since:
             return None if result.stale or result.created_at < redo_since else result
         return None if result and result.stale and self._refresh_stale else result
+
+
+class Backoff:
+    """Tells which items a routine run leaves for later, as their replies keep being of no use."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._setbacks: dict[str, Setbacks] = {}
+
+    def defers(self, asks: Iterable[tuple[Task, str]]) -> bool:
+        """An item waits whole, if any of these requests does."""
+        return any(self._of(task).defers(key) for task, key in asks)
+
+    def _of(self, task: Task) -> Setbacks:
+        if task.name not in self._setbacks:
+            self._setbacks[task.name] = Setbacks(self._settings, task)
+        return self._setbacks[task.name]
 
 
 class Redo:

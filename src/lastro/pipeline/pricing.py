@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from lastro.pipeline.chats.exports import Exports
 from lastro.pipeline.chats.intake import Choices, identified, price_exports
 from lastro.pipeline.chats.rows import CONVERSATIONS
+from lastro.pipeline.chats.writing import switches_for
 from lastro.pipeline.chunk import chunking_for
 from lastro.pipeline.coverage import COVERAGE
 from lastro.pipeline.discovery import Found
@@ -21,15 +22,15 @@ PRICED_AT_ONCE = 5000
 
 
 def price_ingest(settings: Settings, request: Request, payment: Payment) -> Report:
-    report = Report()
+    report, payment = Report(), payment.as_routine()
     with Workspace(settings) as workspace:
         chunking_for(settings, request.strategy)
         discovery = find_sources(workspace.vault, request)
         for batch in _batched(planned_documents(workspace, discovery, request, report)):
             _add_prices(workspace, batch, payment, report)
-        choices = Choices(enabled=request.switches.get(CONVERSATIONS))
+        choices = Choices(switches=request.switches)
         price_exports(workspace, discovery.exports, choices, payment, report)
-        for batch in _batched(_extracted(workspace, discovery.exports, request)):
+        for batch in _batched(_extracted(workspace, discovery.exports, choices)):
             _add_prices(workspace, batch, payment, report)
     new = report.estimates.get(CONVERSATIONS)
     if new and new.calls and request.switches.get(COVERAGE.name, COVERAGE.enabled(settings)):
@@ -40,17 +41,14 @@ def price_ingest(settings: Settings, request: Request, payment: Payment) -> Repo
     return report
 
 
-def _extracted(workspace: Workspace, found: Sequence[Found], request: Request) -> Iterator[Planned]:
+def _extracted(workspace: Workspace, found: Sequence[Found], choices: Choices) -> Iterator[Planned]:
     """The conversations of these exports that have their pairs already."""
     exports = Exports(workspace.vault)
     # Pricing the extraction has reported those that cannot be opened.
-    for export, _, _ in identified(workspace, found, Choices(), Report()):
+    for export, _, _ in identified(workspace, found, choices, Report()):
         for document in map(workspace.document, exports.slugs_of(export)):
             if not document.manifest.removed:
-                yield (
-                    document.manifest.but(switches=document.manifest.switches | request.switches),
-                    document.files,
-                )
+                yield document.manifest.but(switches=switches_for(document.manifest, export)), document.files
 
 
 def _batched(planned: Iterable[Planned]) -> Iterator[list[Planned]]:
@@ -67,7 +65,7 @@ def _batched(planned: Iterable[Planned]) -> Iterator[list[Planned]]:
 
 def _add_prices(workspace: Workspace, batch: Sequence[Planned], payment: Payment, report: Report) -> None:
     for stage in PAID:
-        if wanted := [plan for plan in batch if stage.is_on(plan[0], stage.enabled(workspace.settings))]:
+        if wanted := [plan for plan in batch if stage.is_due(workspace.settings, plan[0])]:
             earlier = report.estimates.get(stage.name)
             left = payment.after(PaidResult(done=earlier.chunks if earlier else 0))
             price = stage.price(workspace, wanted, left, {})

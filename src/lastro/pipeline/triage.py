@@ -15,7 +15,7 @@ from lastro.enrichment import (
 from lastro.errors import InputError
 from lastro.llm import Job, Result, Task, model_for
 from lastro.model import PATH_SEPARATOR
-from lastro.pipeline.chunk_run import Step
+from lastro.pipeline.chunk_work import Step
 from lastro.pipeline.paying import Receipts, least_current, part_keys
 from lastro.pipeline.roles import Roles
 from lastro.settings import Settings

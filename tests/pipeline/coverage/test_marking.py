@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from lastro.pipeline.coverage import run
+from lastro.pipeline.coverage import stage
 from lastro.pipeline.workspace import Workspace
 from lastro.vault.manifest import Annotation
 from lastro.vault.revision import annotated, save_revisions
@@ -142,13 +142,13 @@ def test_an_edit_made_during_the_calls_stands_and_gets_no_score(scoring, model):
 
 def test_an_edit_made_just_as_the_scores_are_written_stands_beside_them(scoring, model, monkeypatch):
     path = scoring.add(CONTRACT)
-    write_scores = run.write_scores
+    write_scores = stage.write_scores
 
     def racing(*arguments):
-        monkeypatch.setattr(run, "write_scores", write_scores)
+        monkeypatch.setattr(stage, "write_scores", write_scores)
         edit(path, "tags: []", "tags: [minha]")
         return write_scores(*arguments)
 
-    monkeypatch.setattr(run, "write_scores", racing)
+    monkeypatch.setattr(stage, "write_scores", racing)
     assert (scoring.run().done, scoring.report.failures) == (1, [])
     assert (fields(path)["tags"], fields(path)["coverage_score"]) == (["minha"], 0.8)

@@ -37,7 +37,12 @@ class Export(Record):
     shape: Shape = Shape()
     # What a form or a flag chose. None follows the settings.
     enabled: bool | None = None
+    # The same for the later paid stages, which its conversations inherit.
+    switches: dict[str, bool] = {}
     removed: bool = False
+
+    def label_of(self, row: int) -> str:
+        return f"{self.label}, row {row}"
 
 
 class Exports:
@@ -91,8 +96,9 @@ class Exports:
         if copy and copy[0] != copy[1]:
             # Not by the transaction, whose staging folder would hold the raw chats outside `sources/`.
             write_atomically(copy[1], copy[0].read_bytes())
+        record = export.model_dump_json(indent=1, exclude=None if export.switches else {"switches"})
         with self._vault.transaction() as transaction:
-            transaction.write(self.path_of(export), export.model_dump_json(indent=1) + "\n")
+            transaction.write(self.path_of(export), f"{record}\n")
 
     def _place(self, path: Path) -> str:
         return fingerprint(path.relative_to(self._vault.conversations).as_posix())

@@ -3,22 +3,25 @@
 import logging
 import time
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import closing
 from itertools import islice
 from pathlib import Path
 
 from lastro.errors import InputError
-from lastro.llm import Answer, Job, ProviderError, ask
+from lastro.llm import Answer, Job, ask
+from lastro.pipeline.account import Account, Wording
 from lastro.pipeline.chats.exports import Export, Exports
 from lastro.pipeline.chats.progress import Progress
 from lastro.pipeline.chats.rows import CONVERSATIONS, Row, RowStep, RowTriage, rows_of
 from lastro.pipeline.chats.writing import realign, write_pairs
-from lastro.pipeline.paying import Payment, Redo, budget_note, forecast
+from lastro.pipeline.forecasting import likely_calls
+from lastro.pipeline.paying import Payment
 from lastro.pipeline.removal import erase_documents
 from lastro.pipeline.report import Forecast, PaidResult, Report
 from lastro.pipeline.workspace import Workspace
 
+WORDING = Wording(CONVERSATIONS, "Conversations are", "conversations", "read", target="FILE")
 # Rows are written in groups, as a disk confirms a group about as fast as one row.
 ROWS_A_WRITE = 200
 WRITE_EVERY_SECONDS = 2
@@ -36,9 +39,7 @@ class ExportRun:
         self._payment = payment
         self._report = report
         self._triage = RowTriage(workspace.settings, payment.refresh_stale)
-        self._redo = Redo(workspace.vault, CONVERSATIONS)
-        self._since = self._redo.since([export.name]) if payment.force else {}
-        self._result = PaidResult()
+        self._account = Account(workspace, WORDING, self._triage.task, [export.name], payment, report)
         self._unpaid: set[str] = set()
         self._ready: list[RowStep] = []
         self._written_at = time.monotonic()
@@ -46,6 +47,7 @@ class ExportRun:
         self._sent: dict[str, tuple[Row, str]] = {}
         self._parts_out: Counter[str] = Counter()
         self._failed: set[str] = set()
+        self._finished = 0
         self._progress = Progress()
 
     def rows(self) -> dict[str, int]:
@@ -60,27 +62,23 @@ class ExportRun:
         return rows
 
     def price(self) -> Forecast:
-        return self._forecast(self._steps())
+        for step in self._steps():
+            self._enter(step)
+        return self._account.expected
 
     def extract(self, rows: dict[str, int], may_pay: bool) -> PaidResult:
+        """It writes what is already paid for, even if it may not pay."""
         self._follow(rows)
-        expected = self._forecast(self._first_pass())
-        outcomes, result, model = Counter(expected.outcomes), self._result, self._triage.model
-        result.stale, result.noise, result.reused = outcomes["stale"], outcomes["noise"], outcomes["reused"]
-        result.skipped = outcomes["skipped"] + result.stale
-        log.info("[INFO] %s: %s", self._export.label, expected.summary())
-        finished = not expected.calls
-        if expected.calls and may_pay and not model.ready:
-            self._report.note(f"Conversations are pending, as there is no key. {model.cure}")
-        elif expected.calls and may_pay:
-            self._redo.begin(self._since)
-            with self._progress.of(self._export.label, expected.chunks):
-                finished = self._pay(expected)
-        if finished and self._since:
-            self._redo.finish(list(self._since))
-        result.failed = len(self._failed) + outcomes["broken"]
-        result.pending = max(outcomes["unpaid"] - result.done - len(self._failed), 0)
-        return result
+        for step in self._steps():
+            if step.results:
+                self._keep(step)
+            if self._enter(step, self._triage.model.cure if may_pay else "") and may_pay:
+                self._unpaid.add(step.row.slug)
+        self._write()
+        if self._unpaid:
+            with self._progress.of(self._export.label, self._account.expected.chunks):
+                self._pay()
+        return self._account.close(self._finished, len(self._failed))
 
     def _follow(self, rows: dict[str, int]) -> None:
         """Drops the conversations that left the export, and renumbers the others."""
@@ -90,13 +88,14 @@ class ExportRun:
             erase_documents(self._workspace, [slug for slug in slugs if slug not in rows], self._report)
             realign(vault, self._export, [slug for slug in slugs if slug in rows], rows)
 
-    def _forecast(self, steps: Iterable[RowStep]) -> Forecast:
-        return forecast(self._workspace.settings, self._triage.task, steps, self._payment, "conversations")
+    def _enter(self, step: RowStep, cure: str = "") -> bool:
+        calls = likely_calls(self._triage.task, step.jobs)
+        return self._account.enter(step.outcome, self._triage.asks(step), calls, cure)
 
     def _step(self, row: Row, text: str) -> RowStep:
-        step = self._triage.step(self._export, row, text, self._since.get(self._export.name))
+        step = self._triage.step(self._export, row, text, self._account.since.get(self._export.name))
         if step.fault:
-            self._report.fail(f"{self._export.label}, row {row.number}: {step.fault}")
+            self._report.fail(f"{self._export.label_of(row.number)}: {step.fault}")
         return step
 
     def _steps(self) -> Iterator[RowStep]:
@@ -104,36 +103,15 @@ class ExportRun:
             if not isinstance(item, InputError) and self._payment.takes(item[0].slug):
                 yield self._step(*item)
 
-    def _first_pass(self) -> Iterator[RowStep]:
-        """Writes what is already paid for."""
-        for step in self._steps():
-            if step.results:
-                self._keep(step)
-            elif step.jobs:
-                self._unpaid.add(step.row.slug)
-            yield step
-        self._write()
-
-    def _pay(self, expected: Forecast) -> bool:
-        """Whether it got through all that it set out to send."""
+    def _pay(self) -> None:
         jobs = (job for jobs in islice(self._jobs(), self._payment.limit) for job in jobs)
-        within_budget = True
+        asking = ask(self._workspace.settings, self._triage.task, jobs, self._payment.spending)
         try:
-            with closing(
-                ask(self._workspace.settings, self._triage.task, jobs, self._payment.spending)
-            ) as answers:
+            with closing(self._account.spend(asking)) as answers:
                 for answer in answers:
-                    within_budget &= answer.state != "unpaid"
                     self._take(answer)
-        except ProviderError as error:
-            self._report.fail(str(error))
-            self._result.stopped = True
-            return False
         finally:
             self._write()
-        if not within_budget:
-            self._report.note(budget_note(expected))
-        return within_budget
 
     def _jobs(self) -> Iterator[tuple[Job, ...]]:
         for item in rows_of(self._export, self._path):
@@ -149,13 +127,11 @@ class ExportRun:
 
     def _take(self, answer: Answer) -> None:
         label = answer.job.label
-        self._result.cost += answer.cost
-        self._result.calls += answer.calls
         if answer.state == "failed":
             if label not in self._failed:
                 self._progress.failed(label, answer.error)
             self._failed.add(label)
-            self._report.fail(f"{label}: left for the next run: {answer.error}")
+            self._report.fail(f"{label}: left for a later run: {answer.error}")
             self._log(self._sent[label][0], success=False, error=answer.error)
         self._parts_out[label] -= 1
         if not self._parts_out[label]:
@@ -164,10 +140,13 @@ class ExportRun:
                 self._done(step)
 
     def _done(self, step: RowStep) -> None:
-        self._result.done += not step.fault
+        if step.fault:
+            self._failed.add(self._export.label_of(step.row.number))
+        elif self._export.label_of(step.row.number) not in self._failed:
+            self._finished += 1
         if step.results:
             pairs = sum(len(result.value["pairs"]) for result in step.results)
-            self._progress.done(f"{self._export.label}, row {step.row.number}", pairs)
+            self._progress.done(self._export.label_of(step.row.number), pairs)
             self._log(step.row, success=True, pairs=pairs)
             self._keep(step)
 
@@ -179,7 +158,8 @@ class ExportRun:
     def _write(self) -> None:
         ready, self._ready = self._ready, []
         if ready:
-            self._report.notes += write_pairs(self._workspace.vault, self._export, ready)
+            for note in write_pairs(self._workspace.vault, self._export, ready):
+                self._report.note(note)
         self._written_at = time.monotonic()
 
     def _log(self, row: Row, **facts: object) -> None:

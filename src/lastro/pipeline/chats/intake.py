@@ -1,12 +1,12 @@
 """The conversations stage as a whole: takes in the exports that a run names, and follows their deletions."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from lastro.conversations import Shape
 from lastro.pipeline.chats.exports import Export, Exports
-from lastro.pipeline.chats.extract import ExportRun
+from lastro.pipeline.chats.extract import WORDING, ExportRun
 from lastro.pipeline.chats.rows import CONVERSATIONS
 from lastro.pipeline.discovery import Found
 from lastro.pipeline.paying import Payment
@@ -20,8 +20,9 @@ class Choices:
     """What a run says of its exports. Each holds for them until another run says otherwise."""
 
     shape: Shape = field(default_factory=Shape)
-    enabled: bool | None = None
-    # The stage's own command pays whatever the switches say.
+    # By paid stage, this one among them.
+    switches: Mapping[str, bool] = field(default_factory=dict)
+    # The stage's own command pays whatever the switches say, and does not back off.
     insist: bool = False
 
 
@@ -31,6 +32,7 @@ def extract_exports(
     """Gives the documents of these exports, for the free stages to index."""
     exports = Exports(workspace.vault)
     total = report.paid.setdefault(CONVERSATIONS, PaidResult())
+    payment = payment if choices.insist else payment.as_routine()
     slugs = []
     for export, path, target in identified(workspace, found, choices, report):
         run = ExportRun(workspace, export, path, payment.after(total), report)
@@ -40,17 +42,15 @@ def extract_exports(
                 exports.save(export, copy=(path, target))
             total.add(run.extract(rows, _may_pay(workspace, export, choices) and not total.stopped))
         slugs += exports.slugs_of(export)
-    if total.stale:
-        report.note(
-            f"{total.stale} conversations were read with another prompt or model. "
-            "`lastro conversations FILE --refresh-stale` pays for them again."
-        )
+    for note in WORDING.notes_on(total):
+        report.note(note)
     return slugs
 
 
 def price_exports(
     workspace: Workspace, found: Sequence[Found], choices: Choices, payment: Payment, report: Report
 ) -> None:
+    payment = payment if choices.insist else payment.as_routine()
     for export, path, _ in identified(workspace, found, choices, report):
         earlier = report.estimates.get(CONVERSATIONS)
         run = ExportRun(
@@ -97,5 +97,6 @@ def identified(
             report.note(f"{export.label} was removed, and stays out. Name it to bring it back.")
             continue
         shape = export.shape.model_copy(update=choices.shape.model_dump(exclude_none=True))
-        enabled = export.enabled if choices.enabled is None else choices.enabled
-        yield export.but(shape=shape, enabled=enabled, removed=False), each.path, target
+        switches = export.switches | dict(choices.switches)
+        enabled = switches.pop(CONVERSATIONS, export.enabled)
+        yield export.but(shape=shape, enabled=enabled, switches=switches, removed=False), each.path, target

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Literal
 
 from lastro.conversations import (
     JSON_SCHEMA,
@@ -21,11 +20,13 @@ from lastro.errors import InputError
 from lastro.llm import Job, Result, Task, model_for
 from lastro.pipeline.chats.exports import SEPARATOR, Export
 from lastro.pipeline.paying import Receipts, part_keys
+from lastro.pipeline.work import Outcome
 from lastro.settings import Settings
 from lastro.vault.documents import Document
 from lastro.vault.folder import Vault
 from lastro.vault.naming import fingerprint
 
+# The name of the stage, of its role and of its switch, which keeps chats from every paid stage.
 CONVERSATIONS = "conversations"
 MOST_OUTPUT_TOKENS = 6000
 TYPICAL_OUTPUT_TOKENS = 500
@@ -45,7 +46,7 @@ class RowStep:
     """What to do for a row: write the results if there are any, or send the jobs."""
 
     row: Row
-    outcome: Literal["skipped", "stale", "noise", "reused", "unpaid", "broken"]
+    outcome: Outcome
     results: tuple[Result, ...] = ()
     jobs: tuple[Job, ...] = ()
     fault: InputError | None = None
@@ -77,7 +78,7 @@ class RowTriage:
             JSON_SCHEMA,
             settings.conversations.retry_waits,
         )
-        self.receipts = Receipts(settings, self.task, self.model, refresh_stale)
+        self._receipts = Receipts(settings, self.task, self.model, refresh_stale)
         self._vault = Vault(settings)
         self._max_chars = settings.conversations.max_chars
         self._refresh_stale = refresh_stale
@@ -85,7 +86,7 @@ class RowTriage:
     def step(self, export: Export, row: Row, text: str, redo_since: str | None) -> RowStep:
         document = self._stored(row)
         if document and (origin := document.manifest.conversation):
-            stale = self.is_stale(origin.prompt_version, origin.model)
+            stale = self._is_stale(origin.prompt_version, origin.model)
             redo = (stale and self._refresh_stale) or (redo_since and origin.extracted_at < redo_since)
             if document.manifest.removed:
                 return RowStep(row, "skipped")
@@ -97,7 +98,7 @@ class RowTriage:
         parts = parts_of(masked.text, self._max_chars)
         keys = part_keys(row.key, len(parts))
         try:
-            results = [self.receipts.usable(key, redo_since) for key in keys]
+            results = [self._receipts.usable(key, redo_since) for key in keys]
         except InputError as fault:
             return RowStep(row, "broken", fault=fault)
         validate = partial(validate_reply, masked=masked)
@@ -106,7 +107,7 @@ class RowTriage:
                 key,
                 request_for(self._prompt, part),
                 validate,
-                f"{export.label}, row {row.number}",
+                export.label_of(row.number),
                 again=bool(redo_since),
             )
             for key, part, result in zip(keys, parts, results, strict=True)
@@ -118,7 +119,10 @@ class RowTriage:
             else RowStep(row, "reused", tuple(filter(None, results)))
         )
 
-    def is_stale(self, prompt_version: str, model: str) -> bool:
+    def asks(self, step: RowStep) -> Iterator[tuple[Task, str]]:
+        return ((self.task, job.key) for job in step.jobs)
+
+    def _is_stale(self, prompt_version: str, model: str) -> bool:
         return (prompt_version, model) != (self.task.prompt_version, self.model.name)
 
     def _stored(self, row: Row) -> Document | None:

@@ -9,6 +9,7 @@ from lastro.llm import logged_costs
 from lastro.pipeline.chats.exports import SEPARATOR, Exports
 from lastro.pipeline.chats.rows import RowTriage, rows_of
 from lastro.pipeline.load import LOAD
+from lastro.pipeline.paying import Backoff
 from lastro.pipeline.workspace import Workspace
 
 
@@ -18,6 +19,8 @@ class ExportStatus(BaseModel):
     removed: bool
     done: int
     pending: int
+    # Among the pending: those that keep failing, and that routine runs leave for later.
+    deferred: int
     trivial: int
     # Among the done.
     stale: int
@@ -33,6 +36,7 @@ def export_statuses(workspace: Workspace) -> list[ExportStatus]:
     statuses = []
     files = exports.files()
     spent = _spent(workspace) if files else {}
+    backoff = Backoff(workspace.settings)
     for path in files.values():
         export, _ = exports.identify(path)
         triage = RowTriage(workspace.settings, refresh_stale=False)
@@ -41,7 +45,10 @@ def export_statuses(workspace: Workspace) -> list[ExportStatus]:
             for row in ([] if export.removed else rows_of(export, path))
             if not isinstance(row, InputError)
         )
-        counts: Counter[str] = Counter(triage.step(export, *row, None).outcome for row in rows)
+        counts: Counter[str] = Counter()
+        for step in (triage.step(export, *row, None) for row in rows):
+            counts[step.outcome] += 1
+            counts["deferred"] += backoff.defers(triage.asks(step))
         for batch in workspace.batches(exports.slugs_of(export)):
             documents = [doc for doc in map(workspace.document, batch) if not doc.manifest.removed]
             counts["not_indexed"] += len(LOAD.outdated(workspace, documents))
@@ -55,6 +62,7 @@ def export_statuses(workspace: Workspace) -> list[ExportStatus]:
                 removed=export.removed,
                 done=counts["skipped"] + counts["stale"],
                 pending=counts["unpaid"] + counts["reused"] + counts["broken"],
+                deferred=counts["deferred"],
                 trivial=counts["noise"],
                 stale=counts["stale"],
                 not_indexed=counts["not_indexed"],

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from lastro.conversations import Pair, combine
 from lastro.pipeline.chats.exports import Export
-from lastro.pipeline.chats.rows import RowStep
+from lastro.pipeline.chats.rows import CONVERSATIONS, RowStep
 from lastro.pipeline.paying import least_current
 from lastro.vault.documents import ChunkFile, Document, text_hash
 from lastro.vault.folder import Vault
@@ -27,6 +27,7 @@ def write_pairs(vault: Vault, export: Export, steps: Sequence[RowStep]) -> list[
             before = Document(vault, vault.manifest(after.slug)) if exists else after
             if before.manifest.removed:
                 continue
+            after = Document(vault, after.manifest.but(switches=switches_for(before.manifest, export)))
             files = _files(before, after, combine(result.value for result in step.results), step.row.number)
             notes += replace_files(before, after.manifest, files, transaction)
             notes += [
@@ -37,16 +38,25 @@ def write_pairs(vault: Vault, export: Export, steps: Sequence[RowStep]) -> list[
     return notes
 
 
+def switches_for(manifest: Manifest, export: Export) -> dict[str, bool]:
+    """What was chosen for an export holds for each of its conversations."""
+    own = {} if export.enabled is None else {CONVERSATIONS: export.enabled}
+    return manifest.switches | export.switches | own
+
+
 def realign(vault: Vault, export: Export, slugs: Sequence[str], rows: Mapping[str, int]) -> None:
-    """Renumbers the folders of conversations that changed rows, and takes in the pairs that were released."""
+    """Renumbers the folders of moved conversations, takes in released pairs, and hands the switches down."""
     with vault.transaction() as transaction:
         for slug in slugs:
             before = Document(vault, vault.manifest(slug))
             origin = before.manifest.conversation
             assert origin
             manifest = before.manifest.but(source=export.label, conversation=origin.but(row=rows[slug]))
+            switched = manifest.but(switches=switches_for(manifest, export))
             if manifest != before.manifest or any(entry.held for entry in manifest.chunks):
-                _move(before, Document(vault, manifest), rows[slug], transaction)
+                _move(before, Document(vault, switched), rows[slug], transaction)
+            elif switched != manifest:
+                vault.save(switched, transaction)
 
 
 def _move(before: Document, after: Document, row: int, transaction: Transaction) -> None:

@@ -3,19 +3,18 @@
 from collections.abc import Collection, Generator, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Literal
 
 from lastro.claims.agent import Agent, Conversation, Findings, Kind, Question
 from lastro.claims.excerpts import Excerpt, excerpts_of
 from lastro.errors import InputError
 from lastro.llm import Result
 from lastro.model import PATH_SEPARATOR
-from lastro.pipeline.chunk_run import from_source
 from lastro.pipeline.coverage.sheets import STAGE, sheet_path
 from lastro.pipeline.coverage.tasks import Errand, errands_for
 from lastro.pipeline.coverage.transcripts import Transcripts
 from lastro.pipeline.roles import Roles
 from lastro.pipeline.triage import COMPLETE, JUNK, status_of
+from lastro.pipeline.work import Outcome, from_source, label_of
 from lastro.settings import Settings
 from lastro.vault.documents import ChunkFile
 from lastro.vault.manifest import Manifest
@@ -39,10 +38,6 @@ class Subject:
     redo_since: str | None
 
     @property
-    def label(self) -> str:
-        return f"chunks/{self.manifest.slug}/{self.file.path.name}"
-
-    @property
     def cure(self) -> str:
         """What the user must do before it can be sent, if anything."""
         return next((each.model.cure for each in self.errands.values() if not each.model.ready), "")
@@ -51,13 +46,21 @@ class Subject:
 @dataclass(frozen=True)
 class Step:
     subject: Subject
-    outcome: Literal["skipped", "stale", "noise", "reused", "failed", "unpaid", "broken"]
+    outcome: Outcome
     # What to write, and what made it.
     found: tuple[tuple[Excerpt, Findings], ...] | None = None
     made_by: tuple[str, ...] = ()
     # The first question of each excerpt that has no saved reply.
     open: tuple[tuple[Excerpt, Question], ...] = ()
-    fault: InputError | None = None
+    problem: InputError | None = None
+
+    @property
+    def item(self) -> str:
+        return self.subject.file.entry.id
+
+    @property
+    def label(self) -> str:
+        return label_of(self.subject.file, self.subject.manifest.slug)
 
 
 class Triage:
@@ -85,7 +88,7 @@ class Triage:
         for file in (file for file in from_source(files) if not file.entry.held):
             subject = self._subject(manifest, file, redo_since)
             if file.fault:
-                yield Step(subject, "broken", fault=file.fault)
+                yield Step(subject, "broken", problem=file.fault)
             elif not file.paragraphs or (not manifest.conversation and _is_noise(file, roles)):
                 yield Step(subject, "noise")
             else:
@@ -139,7 +142,7 @@ class Triage:
                 found.append((excerpt, findings))
                 made_by |= makers
             except InputError as error:
-                return Step(subject, "broken", fault=error)
+                return Step(subject, "broken", problem=error)
         if unanswered:
             return Step(subject, "unpaid", open=tuple(unanswered))
         complete = all(findings.complete for _, findings in found)

@@ -1,6 +1,6 @@
 """Keeps a decision's digests in its manifest, and as two more chunk files, which are indexed as any other."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, Literal
 
 from lastro.citations import CITATIONS_VERSION, Reference
@@ -32,7 +32,7 @@ def saved_draft(manifest: Manifest) -> Draft | None:
     return Draft(saved.fields, saved.basis["model"], saved.basis["prompt_version"])
 
 
-def is_written(manifest: Manifest, files: list[ChunkFile], reference: Reference) -> bool:
+def is_written(manifest: Manifest, files: Sequence[ChunkFile], reference: Reference) -> bool:
     """Whether its files are there, and were checked against today's reference data."""
     basis = manifest.digests.basis if manifest.digests else {}
     present = [file.entry.digest for file in files if file.entry.digest]
@@ -40,9 +40,12 @@ def is_written(manifest: Manifest, files: list[ChunkFile], reference: Reference)
 
 
 def write_digests(document: Document, draft: Draft, text: str, reference: Reference) -> list[str]:
-    """Reports the edits that it kept aside. What a person set in a digest's file stays."""
+    """Reports the edits that it kept aside. What a person set in a digest's file stays.
+
+    Raises EditedMeanwhileError, having changed nothing.
+    """
     manifest = document.manifest
-    before = {file.entry.digest: file for file in document.files if file.entry.digest}
+    before: dict[str, ChunkFile] = {file.entry.digest: file for file in document.files if file.entry.digest}
     files = [
         _file(
             document,
@@ -65,9 +68,10 @@ def write_digests(document: Document, draft: Draft, text: str, reference: Refere
             [old for which, old in before.items() if which not in basis["files"]], transaction
         )
         for file in files:
-            if file.entry.digest not in before and file.path.exists():
+            old = before.get(file.entry.digest or "")
+            if not old and file.path.exists():
                 notes.append(document.keep_aside(file.path, transaction))
-            transaction.write(file.path, file.text)
+            transaction.write(file.path, file.text, over=old.found if old else None)
         digests = Annotation(fields=draft.value, basis=basis)
         document.vault.save(manifest.but(chunks=entries, digests=digests), transaction)
     return notes

@@ -1,6 +1,6 @@
 """Takes a text to its digests: which requests it still needs, and the rounds in which they are sent."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 
@@ -92,7 +92,7 @@ class Digester:
         oldest = least_current(used)
         return Draft(drafted(pieces, read, notes[0].value), oldest.model, oldest.prompt_version)
 
-    def pay(self, subjects: Sequence[Subject], spending: Spending) -> Iterator[Answer]:
+    def pay(self, subjects: Sequence[Subject], spending: Spending) -> Generator[Answer, None, None]:
         """Sends round after round. A text with a failed request, or one over the budget, goes no further."""
         while rounds := [(s, owed) for s in subjects if isinstance(owed := self.next_for(s), Round)]:
             unanswered = {job.key for _, owed in rounds for job in owed.jobs}

@@ -11,7 +11,7 @@ from lastro.pipeline import ingest
 from lastro.pipeline.chats.intake import Choices, delete_missing_exports, extract_exports
 from lastro.pipeline.chats.rows import CONVERSATIONS
 from lastro.pipeline.order import PAID
-from lastro.pipeline.paid_stage import PaidStage
+from lastro.pipeline.paid_stage import PaidStage, pay_configured
 from lastro.pipeline.paying import Payment
 from lastro.pipeline.report import PaidResult, Report, StageResult
 from lastro.pipeline.runs.billing import has_run_out, mark_run_out, mark_start
@@ -65,8 +65,8 @@ def run_batch(run: Run, stage: str, number: int) -> StageResult:
         if stage == CONVERSATIONS:
             _extract(run, workspace, payment, report)
         else:
-            ingest.pay_configured(workspace, [STAGES[stage]], batch.slugs, payment, report)
-    if (paid := report.paid.get(stage)) and paid.pending and not (refused or paid.stopped):
+            pay_configured(workspace, [STAGES[stage]], batch.slugs, payment, report)
+    if (paid := report.paid.get(stage)) and paid.pending > paid.deferred and not (refused or paid.stopped):
         mark_run_out(run, stage)
     return _result(report, stage)
 
@@ -91,10 +91,11 @@ def _plan_documents(run: Run, workspace: Workspace, stage: PaidStage, report: Re
         with workspace.holding(batch) as documents:
             for document in documents:
                 role = CONVERSATIONS if document.manifest.conversation else stage.roles[0]
-                wanted = can_call[role] and stage.is_on(document.manifest, stage.enabled(settings))
-                if wanted and (count := tally(document)["pending"]):
-                    pending[document.slug] = count
-    ingest.pay_configured(workspace, [stage], [s for s in slugs if s not in pending], run.payment, report)
+                if can_call[role] and stage.is_due(settings, document.manifest):
+                    counts = tally(document)
+                    if count := counts["pending"] - counts["deferred"]:
+                        pending[document.slug] = count
+    pay_configured(workspace, [stage], [s for s in slugs if s not in pending], run.payment, report)
     return list(_grouped(pending, _batch_size(run, stage.name, sum(pending.values()))))
 
 
@@ -125,7 +126,7 @@ def _plan_exports(run: Run, workspace: Workspace, report: Report) -> list[Batch]
         _extract(run, workspace, run.payment, report)
         return []
     _extract(run, workspace, run.payment.model_copy(update={"limit": 0}), report)
-    if pending := report.paid[CONVERSATIONS].pending:
+    if pending := report.paid[CONVERSATIONS].pending - report.paid[CONVERSATIONS].deferred:
         del report.paid[CONVERSATIONS]  # the batches count every row again
     return _shares((), pending, _batch_size(run, CONVERSATIONS, pending))
 
@@ -136,9 +137,9 @@ def _extract(run: Run, workspace: Workspace, payment: Payment, report: Report) -
     exports = (
         ingest.exports_at(vault, path or vault.conversations) if path or vault.conversations.is_dir() else []
     )
-    choices = Choices(shape_from(run.form), enabled=run.form.get("extract"))
+    own = {} if (extract := run.form.get("extract")) is None else {CONVERSATIONS: extract}
+    choices = Choices(shape_from(run.form), run.switches | own)
     report.documents = extract_exports(workspace, exports, choices, payment, report)
-    ingest.record_switches(workspace, report.documents, run.switches)
 
 
 def _can_call(run: Run, role: str) -> bool:
