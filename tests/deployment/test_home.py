@@ -71,7 +71,7 @@ def test_without_airflow_the_error_names_the_extra(settings, monkeypatch):
         raise metadata.PackageNotFoundError(name)
 
     monkeypatch.setattr(metadata, "version", absent)
-    with pytest.raises(UsageError, match=r"not installed.*\[airflow\]"):
+    with pytest.raises(UsageError, match=r"not installed.*\[airflow\].*pip install 'apache-airflow"):
         run_dag(settings, "lastro_ingest_book")
     assert not settings.vault.exists()
 

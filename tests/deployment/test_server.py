@@ -1,3 +1,4 @@
+import json
 import os
 import re
 import signal
@@ -44,19 +45,23 @@ def airflow(tmp_path, listener):
     port = listener.getsockname()[1]
     listener.close()
     (tmp_path / "here").mkdir()
-    command = [Path(sys.executable).with_name("lastro"), "up", "--port", str(port)]
+    command = [Path(sys.executable).with_name("lastro"), "up", "--json", "--port", str(port)]
     environment = os.environ | {"PATH": os.defpath, "VAULT_PATH": str(tmp_path / "cofre jurídico 100%?")}
-    environment |= {"LASTRO_SYNC_SCHEDULE": "off", "LASTRO_CHECK_SCHEDULE": "off"}
+    environment |= {"LASTRO_SYNC_SCHEDULE": "off", "LASTRO_CHECK_SCHEDULE": "todo dia"}
     with subprocess.Popen(
-        command, cwd=tmp_path / "here", env=environment, stdout=subprocess.PIPE, text=True
+        command,
+        cwd=tmp_path / "here",
+        env=environment,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
     ) as process:
         yield process
         process.terminate()
 
 
 def test_up_runs_a_dag_behind_a_login_on_loopback_and_stops_cleanly(airflow, tmp_path):
-    url = re.search(r"ready at (\S+)", airflow.stdout.readline())[1]
-    user, password = (airflow.stdout.readline().split()[1] for _ in range(2))
+    url, user, password, *_ = json.loads(airflow.stdout.readline()).values()
 
     with httpx.Client(base_url=url, trust_env=False, timeout=60) as api:
         assert api.get(DAG).status_code == 401
@@ -88,5 +93,6 @@ def test_up_runs_a_dag_behind_a_login_on_loopback_and_stops_cleanly(airflow, tmp
 
     airflow.send_signal(signal.SIGINT)
     assert airflow.wait() == 0
+    assert re.search(r"lastro_check.py will not run: .*todo dia", airflow.stderr.read())
     assert survivors(tree) == []
     assert list((tmp_path / "here").iterdir()) == []

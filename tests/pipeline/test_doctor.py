@@ -43,3 +43,18 @@ def test_a_key_is_tried_only_when_asked(user, provider):
 
     provider.reply = lambda prompt: error(401, "invalid api key (1004)")
     assert "MINIMAX_API_KEY" in examined(user, "--call", code=1)["minimax"]["message"]
+
+    provider.reply = lambda prompt: "Bom dia."
+    assert "llm.enrichment" in examined(user, "--call", code=1)["minimax"]["message"]
+
+
+def test_a_reranker_a_web_search_and_a_model_of_the_users_choice_are_tried_too(user, provider, monkeypatch):
+    user.configure(f'[search]\nreranker = "{user.home}"\n[llm]\ndigests = "minimax:novo"\n')
+    monkeypatch.setenv("TAVILY_API_KEY", KEY)
+    monkeypatch.setenv("TAVILY_BASE_URL", provider.url)
+
+    checks = examined(user, "--call", code=1)
+
+    assert "set `reranker`" in checks["reranker"]["message"]
+    assert "TAVILY_API_KEY" in checks["web search"]["message"]
+    assert "input_price" in checks["minimax"]["message"]

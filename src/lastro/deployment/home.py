@@ -8,14 +8,14 @@ import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from importlib import metadata
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from lastro.bundled import bundled
+from lastro.bundled import airflow_version, bundled
 from lastro.errors import UsageError
 from lastro.settings import Settings
+from lastro.vault.folder import Vault
 
 HOST = "127.0.0.1"
 USER = "admin"
@@ -121,21 +121,30 @@ class Home:
             ) from error
 
 
+def dag_ids() -> list[str]:
+    return sorted(file.stem for file in bundled("dags").glob("lastro_*.py"))
+
+
 @contextmanager
 def open_home(settings: Settings) -> Iterator[Home]:
     """The vault's Airflow home, made if need be, and ours alone until the block ends."""
-    home = Home(settings.vault, settings.derived / "airflow", _airflow_version())
+    if os.name != "posix":
+        raise UsageError(
+            "Airflow does not run on Windows. Use WSL, or `lastro ingest`, which needs no Airflow."
+        )
+    vault = Vault(settings)  # refuses one of a newer format, before anything is written in it
+    home = Home(vault.root, vault.derived / "airflow", airflow_version())
     with ExitStack() as held:
         try:
             # Only in a new vault: in an old one, an empty `sources/` would read as every source deleted.
-            if not any(settings.vault.glob("[!.]*/")):
-                (settings.vault / "sources").mkdir(parents=True)
+            if not any(vault.root.glob("[!.]*/")):
+                vault.sources.mkdir(parents=True)
             home.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             home.logs.mkdir(exist_ok=True)
             held.enter_context(FileLock(home.folder / "lock", timeout=0))
         except Timeout:
             raise UsageError(
-                f"{settings.vault}: Airflow is already running on this vault. Use that one, or stop it first."
+                f"{vault.root}: Airflow is already running on this vault. Use that one, or stop it first."
             ) from None
         except OSError as error:
             raise UsageError(
@@ -146,17 +155,3 @@ def open_home(settings: Settings) -> Iterator[Home]:
         if not (config := home.folder / "airflow.cfg").exists():
             config.write_text(FIRST_CONFIG, encoding="utf-8")
         yield home
-
-
-def _airflow_version() -> str:
-    if os.name != "posix":
-        raise UsageError(
-            "Airflow does not run on Windows. Use WSL, or `lastro ingest`, which needs no Airflow."
-        )
-    try:
-        return metadata.version("apache-airflow-core")
-    except metadata.PackageNotFoundError:
-        raise UsageError(
-            "Airflow is not installed: it is Lastro's `airflow` extra. "
-            "In Lastro's folder, run `make install` or `pip install '.[airflow]'`."
-        ) from None

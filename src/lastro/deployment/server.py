@@ -9,9 +9,8 @@ from contextlib import closing, suppress
 from http.client import HTTPConnection, HTTPException
 from typing import Any
 
-from lastro.bundled import bundled
 from lastro.deployment.database import migrate
-from lastro.deployment.home import HOST, USER, Home, open_home
+from lastro.deployment.home import HOST, USER, Home, dag_ids, open_home
 from lastro.deployment.processes import Child, children
 from lastro.errors import LastroError, UsageError
 from lastro.settings import Settings
@@ -19,7 +18,7 @@ from lastro.settings import Settings
 START_SECONDS = 600
 
 
-def up(settings: Settings, port: int = 8080) -> int:
+def up(settings: Settings, port: int = 8080, as_json: bool = False) -> int:
     """Serves the vault's Airflow until a signal stops it, and returns the exit status."""
     with suppress(KeyboardInterrupt), open_home(settings) as home:
         _require_free(port)
@@ -36,19 +35,27 @@ def up(settings: Settings, port: int = 8080) -> int:
             # No triggerer, as no task defers. Its log server, like the scheduler's, binds every interface.
             commands = [["api-server"], ["dag-processor"], ["scheduler", "--skip-serve-logs"]]
             running = [started.start("airflow", *command, log=home.log(command[0])) for command in commands]
-            _wait_until_ready(home, running, port, password)
-            print(
-                f"Airflow is ready at {url}\n"
-                f"  user      {USER}\n"
-                f"  password  {password}  (kept in {home.password_file})\n"
-                f"  sources   {home.vault / 'sources'}\n"
-                f"  pages     {url}/plugin/lastro\n"
-                "Press Ctrl-C to stop.",
-                flush=True,
-            )
+            for fault in _wait_until_ready(home, running, port, password):
+                print(f"warning: {fault}", file=sys.stderr)
+            _announce(home, url, as_json)
             while True:
                 _watch(home, running)
     return 0
+
+
+def _announce(home: Home, url: str, as_json: bool) -> None:
+    facts = {
+        "user": USER,
+        "password": home.password(),
+        "sources": str(home.vault / "sources"),
+        "pages": f"{url}/plugin/lastro",
+    }
+    if as_json:
+        print(json.dumps({"url": url, **facts}), flush=True)
+        return
+    facts["password"] += f"  (kept in {home.password_file})"
+    lines = (f"  {name:<10}{value}" for name, value in facts.items())
+    print(f"Airflow is ready at {url}", *lines, "Press Ctrl-C to stop.", sep="\n", flush=True)
 
 
 def _require_free(port: int) -> None:
@@ -75,30 +82,33 @@ def _watch(home: Home, running: Sequence[Child]) -> None:
             raise child.failure()
 
 
-def _wait_until_ready(home: Home, running: Sequence[Child], port: int, password: str) -> None:
+def _wait_until_ready(home: Home, running: Sequence[Child], port: int, password: str) -> list[str]:
+    """Until a user who logs in can trigger any DAG, and it will run. Tells of those that did not load."""
     deadline = time.monotonic() + START_SECONDS
     obstacle = ""
     while time.monotonic() < deadline:
         _watch(home, running)
         try:
-            if _is_ready(port, password):
-                return
+            if (faults := _faults_once_ready(port, password)) is not None:
+                return faults
             obstacle = "the scheduler or the DAGs did not appear"
         except (OSError, HTTPException) as error:
             obstacle = str(error)
     raise LastroError(f"Airflow was not ready in {START_SECONDS} s: {obstacle}. See {home.logs}.")
 
 
-def _is_ready(port: int, password: str) -> bool:
-    """Ready means that a user who logs in now can trigger any DAG, and that it will run."""
+def _faults_once_ready(port: int, password: str) -> list[str] | None:
     health = _ask(port, "/api/v2/monitor/health")
     if any(health[part]["status"] != "healthy" for part in ("scheduler", "dag_processor")):
-        return False
+        return None
     token = _ask(port, "/auth/token", body={"username": USER, "password": password})["access_token"]
     dags = _ask(port, "/api/v2/dags", token=token)["total_entries"]
-    # Airflow shows a file that it cannot import at the top of its UI.
-    broken = _ask(port, "/api/v2/importErrors", token=token)["total_entries"]
-    return bool(dags + broken >= len(list(bundled("dags").glob("lastro_*.py"))))
+    broken = _ask(port, "/api/v2/importErrors", token=token)["import_errors"]
+    if dags + len(broken) < len(dag_ids()):
+        return None
+    return [
+        f"{each['filename']} will not run: {each['stack_trace'].strip().splitlines()[-1]}" for each in broken
+    ]
 
 
 def _ask(port: int, path: str, *, token: str | None = None, body: object = None) -> Any:

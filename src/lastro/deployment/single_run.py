@@ -7,9 +7,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from lastro.bundled import bundled
 from lastro.deployment.database import migrate
-from lastro.deployment.home import open_home
+from lastro.deployment.home import dag_ids, open_home
 from lastro.deployment.processes import children
 from lastro.errors import UsageError
 from lastro.settings import Settings
@@ -28,8 +27,7 @@ class DagRun:
 
 def run_dag(settings: Settings, dag_id: str, form: Mapping[str, object] | None = None) -> DagRun:
     """`form` holds the trigger form's values. What the tasks log to `lastro` is logged here as they go."""
-    known = sorted(file.stem for file in bundled("dags").glob("lastro_*.py"))
-    if dag_id not in known:
+    if dag_id not in (known := dag_ids()):
         raise UsageError(f"{dag_id}: no such DAG. Choose from {', '.join(known)}.")
     with open_home(settings) as home, children(home.environment()) as started:
         migrate(home, started)

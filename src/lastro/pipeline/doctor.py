@@ -5,26 +5,29 @@ import shutil
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import partial
-from importlib.util import find_spec
 from typing import Literal
 
 from pydantic import BaseModel
 
+from lastro.bundled import airflow_version
 from lastro.citations import load_reference
+from lastro.claims.web import web_search
 from lastro.embedding import load_encoder
 from lastro.enrichment import load_vocabulary
-from lastro.errors import LastroError
+from lastro.errors import LastroError, UsageError
 from lastro.llm import Job, Model, Spending, Task, ask, load_prompt, model_for
 from lastro.pipeline.workspace import Workspace
 from lastro.reading.pdf.ocr import OCR_CURE, OCR_WARNING, ocr_available
-from lastro.settings import Settings
-from lastro.settings.llm import ROLES
+from lastro.settings import SearchSettings, Settings
+from lastro.settings.llm import PROVIDERS, ROLES
 from lastro.vault.folder import Vault
 
 # A warning is something that a user may choose to go without.
 State = Literal["ok", "warning", "problem"]
 Verdict = tuple[State, str]
+Check = Callable[[Settings], Verdict]
 LITTLE_DISK_BYTES = 10**9
+NOT_TRIED = "It is set up, but not tried: `--call` sends it one short, paid request."
 
 
 class Finding(BaseModel):
@@ -34,26 +37,28 @@ class Finding(BaseModel):
 
 
 def examine(settings: Settings, call: bool) -> Iterator[Finding]:
-    """With `call`, each model that has a key is sent one short request, which is paid for."""
-    checks: dict[str, Callable[[Settings], Verdict]] = {
-        "vault": _vault,
-        "reference data": _reference,
-        "embedding model": _embedding,
-        "Qdrant": _qdrant,
-        "graph": _graph,
-        "Tesseract": _tesseract,
-        "Airflow": _airflow,
-    }
-    roles: dict[str, list[str]] = {}
-    for role in ROLES:
-        roles.setdefault(str(model_for(settings, role)), []).append(role)
-    checks |= {model: partial(_provider, roles=its, call=call) for model, its in roles.items()}
-    for subject, check in checks.items():
+    """With `call`, each model that has a key, and the web search, is sent one short, paid request."""
+    for subject, check in _checks(settings, call).items():
         try:
             state, message = check(settings)
         except (LastroError, OSError) as error:
             state, message = "problem", str(error)
         yield Finding(subject=subject, state=state, message=message)
+
+
+def _checks(settings: Settings, call: bool) -> dict[str, Check]:
+    checks: dict[str, Check] = {"vault": _vault, "reference data": _reference, "embedding model": _embedding}
+    # The default one would be a large download for many who never rerank.
+    if settings.search.reranker != SearchSettings().reranker:
+        checks["reranker"] = _reranker
+    checks |= {"Qdrant": _qdrant, "graph": _graph, "Tesseract": _tesseract, "Airflow": _airflow}
+    roles: dict[str, list[str]] = {}
+    for role in ROLES:
+        roles.setdefault(str(model_for(settings, role)), []).append(role)
+    checks |= {model: partial(_provider, roles=its, call=call) for model, its in roles.items()}
+    if settings.coverage.searxng_url or settings.coverage.tavily_api_key:
+        checks["web search"] = partial(_web_search, call=call)
+    return checks
 
 
 def _vault(settings: Settings) -> Verdict:
@@ -76,6 +81,13 @@ def _embedding(settings: Settings) -> Verdict:
     Vault(settings).require_model(settings.embedding.model)
     vectors = load_encoder(settings.embedding).encode(["prazo"])
     return "ok", f"{settings.embedding.model} gives vectors of {vectors.shape[1]} dimensions."
+
+
+def _reranker(settings: Settings) -> Verdict:
+    from lastro.embedding.reranker import load_reranker
+
+    load_reranker(settings.search.reranker).scores("prazo", ["O prazo é de um ano."])
+    return "ok", f"{settings.search.reranker} gives scores."
 
 
 def _qdrant(settings: Settings) -> Verdict:
@@ -104,20 +116,27 @@ def _tesseract(_settings: Settings) -> Verdict:
 
 
 def _airflow(_settings: Settings) -> Verdict:
-    if find_spec("airflow"):
-        return "ok", "Installed."
-    return "warning", "Only `lastro up` and the DAGs need it. Install Lastro's `airflow` extra."
+    try:
+        return "ok", f"{airflow_version()} is installed."
+    except UsageError as absent:
+        return "warning", f"Only `lastro up` and the DAGs need it. {absent}"
+
+
+def _web_search(settings: Settings, call: bool) -> Verdict:
+    if (search := web_search(settings.coverage)) and call:
+        search("Código Civil")
+        return "ok", "It answered."
+    return "ok", NOT_TRIED
 
 
 def _provider(settings: Settings, roles: list[str], call: bool) -> Verdict:
     model, purpose = model_for(settings, roles[0]), f"For {', '.join(roles)}."
     if not model.ready:
         return "warning", f"{purpose} That work stays pending. {model.cure.rstrip('.')}."
-    if not call:
-        return "ok", f"{purpose} It is set up, but not tried: `--call` sends it one short, paid request."
-    if error := _refusal(settings, model, roles[0]):
-        return "problem", f"{purpose} {error}"
-    return ("warning", f"{model.price_note}.") if model.price_note else ("ok", f"{purpose} It answered.")
+    if call and (refusal := _refusal(settings, model, roles[0])):
+        return "problem", f"{purpose} {refusal}"
+    outcome = f"{purpose} {'It answered.' if call else NOT_TRIED}"
+    return ("warning", f"{outcome} {model.price_note}.") if model.price_note else ("ok", outcome)
 
 
 def _refusal(settings: Settings, model: Model, role: str) -> str | None:
@@ -128,4 +147,11 @@ def _refusal(settings: Settings, model: Model, role: str) -> str | None:
     job = Job(str(model), prompt.render(), lambda _: {}, "doctor", again=True)
     with closing(ask(settings, task, [job], Spending())) as answers:
         (answer,) = answers
-    return "The budget allows no call. Raise llm.budget." if answer.state == "unpaid" else answer.error
+    if answer.state == "unpaid":
+        return "The budget allows no call. Raise llm.budget."
+    if not answer.error:
+        return None
+    return (
+        f"The call failed: {answer.error.rstrip('.')}. If it fails again, see that "
+        f"{PROVIDERS[model.provider].base_url} is right or unset, or name another model as llm.{role}."
+    )
