@@ -23,10 +23,13 @@ dags = {
         "form": {field: dag.params.get_param(field).schema for field in dag.params},
         "schedule": dag.schedule,
         "pools": {task.task_id: task.pool for task in dag.tasks if task.pool != "default_pool"},
+        "assets": [asset.name for task in dag.tasks for asset in task.outlets],
     }
     for name, dag in bag.dags.items()
 }
-print(json.dumps({"errors": bag.import_errors, "dags": dags, "modules": list(sys.modules)}))
+parsed = {"errors": bag.import_errors, "dags": dags, "modules": list(sys.modules)}
+from lastro.deployment.connections import FIELDS
+print(json.dumps(parsed | {"connections": list(FIELDS)}))
 """
 
 
@@ -88,4 +91,13 @@ def test_the_dags_and_their_parameters_are_those_pinned(parsed):
     present = {
         f"dag {name} {field}".strip() for name, dag in parsed["dags"].items() for field in ("", *dag["form"])
     }
-    assert present == {line for line in pinned() if line.startswith("dag ")}
+    assert present == pinned("dag")
+
+
+def test_the_pool_the_assets_and_the_connections_are_those_pinned(parsed):
+    dags = parsed["dags"].values()
+    assert pinned("airflow") == {
+        *(f"airflow pool {pool}" for dag in dags for pool in dag["pools"].values()),
+        *(f"airflow asset {asset}" for dag in dags for asset in dag["assets"]),
+        *(f"airflow connection lastro_{name}" for name in parsed["connections"]),
+    }

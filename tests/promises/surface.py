@@ -1,28 +1,34 @@
 """Lists the public surface, a name a line. `python -m tests.promises.surface` pins the new ones."""
 
+import asyncio
 import dataclasses
 import inspect
 import tempfile
 from pathlib import Path
 
 import lastro
+from lastro.chunking import STRATEGIES
 from lastro.cli.parser import build_parser
 from lastro.langchain import LastroRetriever
+from lastro.mcp_server import _server
+from lastro.search import QueryVectors
 from lastro.settings import VARIABLES, Settings, Table, load_settings
-from lastro.stores import FILTER_FIELDS
+from lastro.settings.llm import PROVIDERS
+from lastro.stores import DENSE, FILTER_FIELDS, KEYWORDS
 from lastro.web.app import standalone_app
 from tests.cli.manual import commands
 
 PINNED = Path(__file__).with_name("surface.txt")
 
 
-def pinned():
-    return set(PINNED.read_text(encoding="utf-8").splitlines())
+def pinned(*kinds):
+    lines = PINNED.read_text(encoding="utf-8").splitlines()
+    return {line for line in lines if not kinds or line.split()[0] in kinds}
 
 
 def surface():
-    """But for the DAGs and the payload, which take an Airflow and an index to list."""
-    return {*_python(), *_commands(), *_routes(), *_settings(), *(f"filter {name}" for name in FILTER_FIELDS)}
+    """But for what takes an Airflow or an index to list. Those lines are added by hand."""
+    return {*_python(), *_tools(), *_commands(), *_routes(), *_settings(), *_index()}
 
 
 def _python():
@@ -33,6 +39,8 @@ def _python():
         index.search,
         index.facets,
         index.close,
+        index.__enter__,
+        LastroRetriever.close,
         lastro.encode_query,
         lastro.verify,
     ):
@@ -42,6 +50,7 @@ def _python():
             default = "" if parameter.default is parameter.empty else f" = {parameter.default!r}"
             yield f"python {function.__qualname__} {parameter.name} {how}{default}"
     yield from (f"python Hit.{field.name}" for field in dataclasses.fields(lastro.Hit))
+    yield from (f"python encode_query().{name} at {place}" for place, name in enumerate(QueryVectors._fields))
     yield from (
         f"python LastroRetriever {name}"
         for name in inspect.get_annotations(LastroRetriever)
@@ -49,26 +58,61 @@ def _python():
     )
 
 
+def _tools():
+    for tool in asyncio.run(_server(None, None).list_tools()):
+        yield from (f"tool {tool.name} {name}" for name in tool.input_schema["properties"])
+
+
 def _commands():
-    for parser, _ in commands(build_parser()):
-        yield f"command {parser.prog}"
-        flags = (flag for action in parser._actions for flag in action.option_strings)
-        yield from (f"command {parser.prog} {flag}" for flag in flags if flag not in ("-h", "--help"))
+    top = build_parser()
+    yield from (f"command lastro {flag}" for flag in top._option_string_actions)
+    for parser, _ in commands(top):
+        command = f"command {parser.prog}"
+        yield command
+        for place, action in enumerate(parser._get_positional_actions()):
+            yield f"{command} argument {place} takes {action.nargs or 1}"
+        for flag, action in parser._option_string_actions.items():
+            if action.dest != "help":
+                yield f"{command} {flag}"
+                yield from (f"{command} {flag} {choice}" for choice in action.choices or ())
 
 
 def _routes():
     with tempfile.TemporaryDirectory() as vault:
         description = standalone_app(load_settings(vault)).openapi()
+    schemas = description["components"]["schemas"]
     for path, methods in description["paths"].items():
         for method, route in methods.items():
-            yield f"route {method.upper()} {path}"
-            for content in route.get("requestBody", {}).get("content", {}).values():
-                schema = description["components"]["schemas"][content["schema"]["$ref"].rpartition("/")[2]]
-                yield from (f"route {method.upper()} {path} {field}" for field in schema["properties"])
+            name = f"{method.upper()} {path}"
+            yield f"route {name}"
+            yield from (f"route {name} {field}" for field in _fields(route.get("requestBody", {}), schemas))
+            yield from (f"reply {name} {field}" for field in _fields(route["responses"]["200"], schemas))
+    yield from (f"reply error {field}" for field in _fields(schemas["ErrorReply"], schemas))
+
+
+def _fields(part, schemas):
+    """The dotted names of all the fields in a part of an OpenAPI description."""
+    for name, inner in part.get("properties", {}).items():
+        yield name
+        yield from (f"{name}.{field}" for field in _fields(inner, schemas))
+    within = [*(each["schema"] for each in part.get("content", {}).values()), *part.get("anyOf", ())]
+    if "$ref" in part:
+        within.append(schemas[part["$ref"].rpartition("/")[2]])
+    if "items" in part:
+        within.append(part["items"])
+    for inner in within:
+        yield from _fields(inner, schemas)
+
+
+def _index():
+    yield from (f"filter {name}" for name in FILTER_FIELDS)
+    yield from (f"vector {name}" for name in (DENSE, KEYWORDS))
+    yield from (f"strategy {name}" for name in STRATEGIES)
 
 
 def _settings():
     yield from (f"variable {name}" for name in VARIABLES)
+    yield from (f"variable {name}" for names in PROVIDERS.values() for name in names)
     for name, field in Settings.model_fields.items():
         if issubclass(field.annotation, Table):
             yield from (

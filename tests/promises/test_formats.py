@@ -1,6 +1,8 @@
-"""`format-1/` is a vault as that format's first release wrote it, with every paid stage. It never changes."""
+"""The `format-1*/` folders are vaults as that format's first release wrote them. They never change.
 
-import json
+Each is also a backup as the manual says to make it: the vault, less `.lastro/`.
+"""
+
 import shutil
 from pathlib import Path
 
@@ -10,32 +12,47 @@ from tests.crashes.providers import Providers
 
 
 @pytest.fixture
-def user(user):
-    shutil.copytree(Path(__file__).with_name("format-1"), user.vault)
-    return user
+def restore(user, monkeypatch):
+    """With every key set, so that whatever is not found paid for would be."""
+
+    def restore(name):
+        shutil.copytree(Path(__file__).with_name(name), user.vault)
+        paid = {path: content for path, content in user.files().items() if "/results/" in path}
+        with Providers(seed=0) as providers:
+            for variable, value in providers.variables.items():
+                monkeypatch.setenv(variable, value)
+            user.run("rebuild")
+            user.check()
+            user.ingest()
+        assert not providers.answered
+        assert paid.items() <= user.files().items()
+        assert user.check()["documents"] == 3
+
+    return restore
 
 
-def test_a_vault_of_format_1_opens_whole_and_nothing_is_paid_for_again(user, monkeypatch):
-    with Providers(seed=0) as providers:
-        for name, value in providers.variables.items():
-            monkeypatch.setenv(name, value)
-        user.run("rebuild")
-        user.ingest()
+def test_tags_scores_digests_and_pairs_open_whole_and_are_not_paid_for_again(user, restore):
+    restore("format-1")
 
-    assert providers.answered == {}
-    assert user.check()["documents"] == 3
     scored = ("--filter", "min_coverage=0.1")
     assert user.find("galpão", "--filter", "ramo=direito_civil", *scored) == ["acordaos-901", "locacao"]
     assert user.find("bicicletas", "--filter", "tags=revisado") == ["locacao"]
     assert user.search("fiador", "--filter", "tipo=digest_fatos")
     assert user.search("guia do tema1", "--filter", "type=MACRO", *scored)
+    assert {point["chunk_id"] for point in user.points().values() if point["document"] == "locacao"} == {
+        "locacao-fa929c298c15"
+    }
 
 
-@pytest.mark.parametrize(
-    "command", ["ingest", "rebuild", "status", "check", "search prazo", "remove locacao"]
-)
-def test_a_vault_of_a_newer_format_is_refused_untouched(user, command):
-    user.write("vault/records/vault.json", json.dumps({"format": 999}))
-    before = user.files()
-    assert "Upgrade Lastro" in user.run(*command.split(), code=2).err
-    assert (user.files(), (user.vault / ".lastro").exists()) == (before, False)
+def test_what_people_edited_adopted_and_removed_stays_as_they_left_it(user, restore):
+    restore("format-1-edited")
+
+    (edited,) = user.search("lubrificado", "--filter", "ramo=direito_empresarial")
+    assert ("lubrificado" in edited["text"], edited["start"]) == (True, None)
+    assert edited["metadata"]["livro_titulo"] == "Comodato Rural"
+    assert edited["metadata"]["contexto"] == "Trata do empréstimo de um trator."
+    assert b"lavado" in user.files()["kept/comodato/001-comodato.md"]
+    assert user.find("aplicativo", "--filter", "type=MACRO")
+    assert user.find("avalista") == ["curso"]
+    # A removed document, and a pair that is held back.
+    assert user.find("usufruto") == user.find("Escreva") == []

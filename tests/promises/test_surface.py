@@ -1,17 +1,29 @@
 from tests.promises.surface import pinned, surface
 from tests.user import LEASE
 
-ELSEWHERE = ("dag ", "payload ")
+# tests/dags/test_parsing.py sees to these.
+IN_AIRFLOW = ("dag", "airflow")
+IN_AN_INDEX = ("payload", "output")
 
 
 def test_no_pinned_name_is_gone_and_every_new_one_is_pinned():
-    promised, present = {line for line in pinned() if not line.startswith(ELSEWHERE)}, surface()
+    promised, present = pinned() - pinned(*IN_AIRFLOW, *IN_AN_INDEX), surface()
     assert promised - present == set(), "Programs rely on these."
     assert present - promised == set(), "Run `python -m tests.promises.surface`."
 
 
-def test_every_point_has_the_pinned_payload(user):
-    user.drop("a.md", LEASE)
+def test_every_point_and_each_line_of_json_has_the_pinned_fields(user):
+    source = user.drop("a.md", LEASE)
     user.ingest()
-    fields = {line.split()[1] for line in pinned() if line.startswith("payload ")}
-    assert {frozenset(fields - payload.keys()) for payload in user.points().values()} == {frozenset()}
+    found = user.run("search", "galpão", "--json").json
+    objects = {
+        "payload": user.points().values(),
+        "output search": [found],
+        "output hit": found["hits"],
+        "output chunk": user.run("chunk", source, "--json").lines,
+        "output text": user.run("text", source, "--json").lines,
+    }
+    present = {
+        f"{kind} {field}" for kind, each in objects.items() for field in set.intersection(*map(set, each))
+    }
+    assert pinned(*IN_AN_INDEX) - present == set()
