@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from datetime import date, datetime
+from datetime import date
 from typing import Any, Literal, Self
 
 from lastro import citations
@@ -77,11 +77,14 @@ def _in_vocabulary(filters: Mapping[str, object] | None, settings: Settings) -> 
     vocabulary = load_vocabulary(settings)
 
     def filed(field: str, value: object) -> object:
-        if isinstance(value, list | tuple | set | frozenset):
-            return [filed(field, item) for item in value]
         return vocabulary.canonical(field, value) if isinstance(value, str) else value
 
-    return {field: filed(field, value) for field, value in filters.items()}
+    return {
+        field: [filed(field, item) for item in value]
+        if isinstance(value, list | tuple | set | frozenset)
+        else filed(field, value)
+        for field, value in filters.items()
+    }
 
 
 def encode_query(text: str, vault: str | os.PathLike[str] | None = None) -> QueryVectors:
@@ -105,9 +108,9 @@ def verify(
     if not isinstance(text, str):
         raise UsageError(f"text: it is {type(text).__name__}, not str. Give the text itself.")
     try:
-        day = datetime.fromisoformat(str(as_of)).date() if as_of else None
+        day = citations.day_given(as_of) if as_of else None
     except ValueError as error:
-        raise UsageError(f"as_of: {as_of!r} is not a date. Write it as 2015-12-31.") from error
+        raise UsageError(f"as_of: {error}.") from error
     reference = citations.load_reference(load_settings(vault))
     checks = citations.Checks(check_sumulas, check_ministros, check_processos, check_legislacao)
     return citations.verify_document(text, "", reference, day, checks).to_json()

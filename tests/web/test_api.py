@@ -116,3 +116,28 @@ def test_the_documentation_lists_every_route_and_field(user, client_for):
     routes = [form.get("data-try") for form in page.root.forms]
     assert routes == ["/v1/search", "/v1/verify", "/v1/enrich", "/v1/factual/extract", "/health"]
     assert {"max_chars", "as_of", "kg_available"} <= set(page.root.xpath("//dt/text()"))
+
+
+def test_a_day_is_never_read_as_seconds_into_1970(user, client_for):
+    client = client_for(user)
+
+    def verified(day):
+        return client.post("/v1/verify", json={"text": "art. 535 do CPC/73", "as_of": day})
+
+    for day in ("2015-12-31", "20151231", 20151231, "2015-12-31T23:00:00.000Z"):
+        assert data_of(verified(day))["legislacao"][0]["verdict"] == "valid", day
+    for day in ("2015", 2015, 0, "", "31/12/2015"):
+        assert error_of(refused := verified(day)) == (422, "invalid_request")
+        assert "2015-12-31" in refused.json()["error"]["message"]
+
+
+def test_what_ordinary_clients_send_gets_an_answer_or_its_cure(user, client_for):
+    client = client_for(user)
+
+    def search(body):
+        return client.post("/v1/search", content=body, headers={"Content-Type": "application/json"})
+
+    assert client.head("/health").status_code == 200
+    assert "UTF-8" in search('{"query": "rescisão"}'.encode("latin-1")).json()["error"]["message"]
+    nested = "[" * 700 + "]" * 700
+    assert error_of(search(f'{{"query": "a", "filters": {{"tags": {nested}}}}}')) == (400, "bad_request")

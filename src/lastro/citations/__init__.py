@@ -3,7 +3,7 @@
 A text goes through `find` (what is written), `resolve` (what it means), `judge` and `score`.
 """
 
-from lastro.citations.dates import document_date
+from lastro.citations.dates import day_given, document_date
 from lastro.citations.ids import broader_ids
 from lastro.citations.judge.legislation import standing
 from lastro.citations.reference import Reference, load_reference
@@ -25,6 +25,7 @@ __all__ = [
     "Verification",
     "article_id",
     "broader_ids",
+    "day_given",
     "document_date",
     "find_in_query",
     "load_reference",

@@ -1,7 +1,7 @@
 """Reads dates as Brazilian documents write them, and tells a document's own from those that it mentions."""
 
 import re
-from datetime import date
+from datetime import date, datetime
 
 from lastro.citations.folding import Folded, words_of
 
@@ -47,6 +47,14 @@ def full_year(digits: str, latest_year: int) -> int:
 
 def today() -> date:
     return date.today()  # noqa: DTZ011 - the law in force where the user is
+
+
+def day_given(value: object) -> date:
+    """The day of a date, or of a moment, that a caller gives. Raises ValueError with the cure."""
+    try:
+        return datetime.fromisoformat(str(value)).date()
+    except ValueError:
+        raise ValueError(f"{value!r} is not a date. Write it as 2015-12-31") from None
 
 
 def document_date(text: str) -> date | None:

@@ -1,7 +1,5 @@
 """The API's routes."""
 
-from datetime import datetime
-
 from fastapi import APIRouter, Request, Response
 
 from lastro.citations import Checks, Verification, load_reference, verify_document
@@ -43,6 +41,7 @@ def extract(request: Request, site: TheSite, _editor: Editor, body: schemas.Extr
     return reply(request, decisions.digests_of(site.settings, body.text, body.document_id))
 
 
+@router.head("/health", include_in_schema=False)
 @router.get("/health", response_model=Reply[schemas.Health], summary="See that the server is up")
 async def health(request: Request) -> Response:
     """Opens no store, so it answers at once whatever a run is doing."""
@@ -50,6 +49,5 @@ async def health(request: Request) -> Response:
 
 
 def verified(settings: Settings, body: schemas.VerifyRequest) -> Verification:
-    day = body.as_of.date() if isinstance(body.as_of, datetime) else body.as_of
     checks = Checks(**body.model_dump(exclude={"text", "as_of"}))
-    return verify_document(body.text, "", load_reference(settings), day, checks)
+    return verify_document(body.text, "", load_reference(settings), body.as_of, checks)

@@ -106,6 +106,8 @@ def error_reply(request: Request, error: Exception) -> Json:
 
 def explain(error: Exception) -> tuple[int, str, Sequence[Problem]]:
     """The status, the message and the details."""
+    if isinstance(error, HTTPException) and isinstance(error.__cause__, UnicodeDecodeError):
+        return 400, "The body is not in UTF-8. Encode it so, or escape its accents as in \\u00e7.", ()
     if isinstance(error, HTTPException):
         return error.status_code, error.detail, ()
     if isinstance(error, RequestValidationError):
@@ -118,7 +120,9 @@ def explain(error: Exception) -> tuple[int, str, Sequence[Problem]]:
 
 def _problem(error: Mapping[str, Any]) -> Problem:
     place = () if error["type"] == "json_invalid" else error["loc"][1:]
-    return Problem(field=".".join(map(str, place)) or "body", message=error["msg"])
+    return Problem(
+        field=".".join(map(str, place)) or "body", message=error["msg"].removeprefix("Value error, ")
+    )
 
 
 def _meta(request: Request) -> Meta:

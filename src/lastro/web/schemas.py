@@ -1,16 +1,19 @@
 """What the API's routes take and give. The descriptions are its documentation."""
 
 from datetime import date, datetime
-from typing import Any, Literal, Self, get_args
+from typing import Annotated, Any, Literal, Self, get_args
 
-from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictBool, StrictInt, model_validator
 
+from lastro.citations import day_given
 from lastro.citations.results import Kind, Metrics, Verdict
 from lastro.model import Hit
 from lastro.search.hits import Mode
 
 KINDS: tuple[Kind, ...] = get_args(Kind)
 MOST_HITS = 1000
+# Left to pydantic, `2015` and `20151231` would be so many seconds into 1970.
+Day = Annotated[date, BeforeValidator(day_given)]
 
 
 def _like(example: dict[str, Any]) -> ConfigDict:
@@ -43,7 +46,7 @@ class VerifyRequest(BaseModel):
     check_ministros: StrictBool = True
     check_processos: StrictBool = True
     check_legislacao: StrictBool = True
-    as_of: date | datetime | None = Field(default=None, description="Judge by this day, and not by today.")
+    as_of: Day | None = Field(default=None, description="Judge by this day, and not by today.")
 
 
 class JudgedCitation(BaseModel, extra="allow"):
