@@ -93,6 +93,6 @@ def test_up_runs_a_dag_behind_a_login_on_loopback_and_stops_cleanly(airflow, tmp
 
     airflow.send_signal(signal.SIGINT)
     assert airflow.wait() == 0
-    assert re.search(r"lastro_check.py will not run: .*todo dia", airflow.stderr.read())
+    assert re.search(r"lastro_check.py will not run: .*columns.*`schedule`", airflow.stderr.read())
     assert survivors(tree) == []
     assert list((tmp_path / "here").iterdir()) == []

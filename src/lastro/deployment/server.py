@@ -36,7 +36,7 @@ def up(settings: Settings, port: int = 8080, as_json: bool = False) -> int:
             commands = [["api-server"], ["dag-processor"], ["scheduler", "--skip-serve-logs"]]
             running = [started.start("airflow", *command, log=home.log(command[0])) for command in commands]
             for fault in _wait_until_ready(home, running, port, password):
-                print(f"warning: {fault}", file=sys.stderr)
+                print(f"warning: {fault} Check `schedule` in the settings.", file=sys.stderr)
             _announce(home, url, as_json)
             while True:
                 _watch(home, running)
@@ -106,9 +106,11 @@ def _faults_once_ready(port: int, password: str) -> list[str] | None:
     broken = _ask(port, "/api/v2/importErrors", token=token)["import_errors"]
     if dags + len(broken) < len(dag_ids()):
         return None
-    return [
-        f"{each['filename']} will not run: {each['stack_trace'].strip().splitlines()[-1]}" for each in broken
-    ]
+    return [f"{each['filename']} will not run: {_last_line(each['stack_trace'])}." for each in broken]
+
+
+def _last_line(traceback: str) -> str:
+    return traceback.strip().rpartition("\n")[2].rstrip(".")
 
 
 def _ask(port: int, path: str, *, token: str | None = None, body: object = None) -> Any:
