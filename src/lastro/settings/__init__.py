@@ -1,24 +1,33 @@
 """Settings: flags beat the environment, which beats the vault's `lastro.toml`."""
 
 import os
-import tomllib
 from collections.abc import Mapping
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
-from lastro.editors import as_saved
 from lastro.errors import UsageError
-from lastro.settings.chunking import ChunkingSettings, ContextSettings
-from lastro.settings.coverage import CoverageSettings
-from lastro.settings.digests import DigestSettings
-from lastro.settings.graph import GraphSettings
+from lastro.settings.file import read_toml
 from lastro.settings.llm import LlmSettings, with_environment
-from lastro.settings.schedules import ScheduleSettings
-from lastro.settings.search import EmbeddingSettings, QdrantSettings, SearchSettings
-from lastro.settings.serving import ServerSettings
-from lastro.settings.stages import CitationSettings, ConversationSettings, EnrichmentSettings
+from lastro.settings.services import (
+    EmbeddingSettings,
+    GraphSettings,
+    QdrantSettings,
+    ScheduleSettings,
+    SearchSettings,
+    ServerSettings,
+)
+from lastro.settings.stages import (
+    ChunkingSettings,
+    CitationSettings,
+    ContextSettings,
+    ConversationSettings,
+    CoverageSettings,
+    DigestSettings,
+    EnrichmentSettings,
+)
 from lastro.settings.table import Table
 
 __all__ = [
@@ -114,20 +123,25 @@ def load_settings(
     except ValidationError as error:
         problems = [
             f"{origins.get(problem['loc'], file)}: {'.'.join(map(str, problem['loc']))}: "
-            + ("no such setting" if problem["type"] == "extra_forbidden" else problem["msg"].lower())
+            + (_unknown(problem["loc"]) if problem["type"] == "extra_forbidden" else problem["msg"].lower())
             for problem in error.errors()
         ]
         # Not chained: pydantic's own message quotes the input, which may be a key.
         raise UsageError("; ".join(problems) + ". See docs/settings.md for the valid ones.") from None
 
 
+def _unknown(place: tuple[int | str, ...]) -> str:
+    """With the setting that was perhaps meant: one spelled alike, or the same key under its own table."""
+    tables = {name: field.default for name, field in Settings.model_fields.items() if name != "vault"}
+    known = [f"{name}.{key}" for name, table in tables.items() for key in type(table).model_fields]
+    written = ".".join(map(str, place)).lower()
+    alike = get_close_matches(written, [*tables, *known], n=1, cutoff=0.85)
+    meant = alike or [name for name in known if name.partition(".")[2] == written.rpartition(".")[2]]
+    return f"no such setting (did you mean {' or '.join(meant)}?)" if meant else "no such setting"
+
+
 def _read_tables(file: Path) -> dict[str, Any]:
-    if not file.is_file():
-        return {}
-    try:
-        tables = tomllib.loads(as_saved(file.read_bytes()))
-    except (OSError, tomllib.TOMLDecodeError) as error:
-        raise UsageError(f"{file}: cannot be read as TOML: {error}. Correct it, or delete it.") from error
+    tables = read_toml(file)
     if "vault" in tables:
         raise UsageError(f"{file}: `vault` is no setting. Name the vault with --vault or VAULT_PATH.")
     for variable in NOT_IN_THE_VAULT:

@@ -68,6 +68,8 @@ class LlmSettings(Table):
     timeout: Positive = 300
     retry_waits: tuple[Amount, ...] = (1, 4, 15)
     patience: Amount = 120
+    # In hours: before a routine run pays again for what has failed once, twice and so on. The last repeats.
+    failure_waits: tuple[Amount, ...] = (0, 6, 24, 168, 720)
     models: dict[str, ModelTerms] = {}
     environment: LlmEnvironment = LlmEnvironment()
 
