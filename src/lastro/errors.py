@@ -1,5 +1,7 @@
 """The errors that users see. Each message names the thing, the cause and the cure."""
 
+import errno
+
 
 class LastroError(Exception):
     """Something that the user can act on. The command line exits with 1."""
@@ -28,3 +30,21 @@ class ModelUnavailableError(LastroError):
 
 class StoreError(LastroError):
     """A store cannot be reached, or refused a request."""
+
+
+class DiskFullError(LastroError):
+    """There is too little room to go on. The whole run stops, and the next goes on from there."""
+
+    def __init__(self, place: object, cause: str) -> None:
+        super().__init__(place, cause)
+
+    def __str__(self) -> str:
+        place, cause = self.args
+        return f"{place}: {cause}. Free some space and run again: the run goes on from where it stopped."
+
+
+def explained(error: OSError) -> LastroError:
+    """What the system refused, for the user."""
+    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        return DiskFullError(error.filename or "A write failed", f"the disk is full ({error.strerror})")
+    return LastroError(f"{error}. Check the permissions and the disk, and run again: nothing is lost.")

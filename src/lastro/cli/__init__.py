@@ -7,36 +7,58 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
+from lastro.cli.output import show_error
 from lastro.cli.parser import build_parser
-from lastro.errors import LastroError, UsageError
+from lastro.errors import LastroError, UsageError, explained
 
+# As a shell reports SIGINT and SIGPIPE.
 INTERRUPTED = 130
+PIPE_CLOSED = 141
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    arguments = build_parser().parse_args(argv)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    from lastro.cli.output import show_error
-    from lastro.settings import load_settings
-
+            encoding = None if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
     try:
-        with _progress_on_stderr():
-            return int(arguments.handler(load_settings(arguments.vault), arguments))
+        with _flushed(), _progress_on_stderr():
+            return _run(argv)
     except LastroError as error:
         show_error(error)
         return 2 if isinstance(error, UsageError) else 1
-    except BrokenPipeError:
-        # The reader, such as `head`, has had enough. Python would complain again when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
+    except BrokenPipeError:  # the reader, such as `head`, has had enough
+        return PIPE_CLOSED
     except OSError as error:
-        show_error(f"{error}. Check the permissions and the free disk space, and run again: nothing is lost.")
+        show_error(explained(error))
         return 1
     except KeyboardInterrupt:
         show_error("Interrupted. The next run goes on from here.")
         return INTERRUPTED
+
+
+def _run(argv: Sequence[str] | None) -> int:
+    arguments = build_parser().parse_args(argv)
+    from lastro.settings import load_settings
+    from lastro.vault.folder import Vault
+
+    settings = load_settings(arguments.vault)
+    Vault(settings)  # refuses one of a newer format, whatever the command
+    return int(arguments.handler(settings, arguments))
+
+
+@contextmanager
+def _flushed() -> Iterator[None]:
+    """Output that cannot be written fails here, where it can be reported, and not again at exit."""
+    try:
+        yield
+    finally:
+        try:
+            if sys.stdout:
+                sys.stdout.flush()
+        except OSError as error:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            raise OSError(error.errno, error.strerror, "standard output") from error
 
 
 @contextmanager
