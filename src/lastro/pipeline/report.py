@@ -73,6 +73,8 @@ class PaidResult(BaseModel):
     noise: int = 0
     failed: int = 0
     pending: int = 0
+    # Among the pending: those that keep failing, and that a routine run leaves for later.
+    deferred: int = 0
     # Among the skipped.
     stale: int = 0
     calls: int = 0
@@ -93,8 +95,8 @@ class PaidResult(BaseModel):
         return f"{always}{more}; {self.calls} calls, ${self.cost:.4f}"
 
     def as_stage(self) -> StageResult:
-        done = self.done + self.reused + self.noise
-        return StageResult(done=done, current=self.skipped, pending=self.pending, failed=self.failed)
+        done, current = self.done + self.reused, self.skipped + self.noise
+        return StageResult(done=done, current=current, pending=self.pending, failed=self.failed)
 
 
 class Forecast(Estimate):

@@ -48,6 +48,8 @@ class DocumentStatus(BaseModel):
     enrichment: dict[str, int]
     # By paid stage, the items that another prompt or model made.
     stale: dict[str, int]
+    # By paid stage, the pending items that keep failing, and that routine runs leave for later.
+    deferred: dict[str, int] = {}
     # What its LLM calls have cost, in USD.
     cost: float
     edited: list[str]
@@ -183,6 +185,7 @@ def _describe(
         stages=stages,
         enrichment=tallied.get(ENRICH, {}),
         stale={stage: counts["stale"] for stage, counts in tallied.items() if counts["stale"]},
+        deferred={stage: counts["deferred"] for stage, counts in tallied.items() if counts["deferred"]},
         cost=cost,
         edited=[file.path.name for file in document.files if file.edited],
         left_out=left_out,
