@@ -10,13 +10,13 @@ from typing import Any
 from lastro.chunking import CHUNKER_VERSION, Cutting, cut_text, document_kind
 from lastro.chunking.strategies import require_strategy, strategy_options
 from lastro.embedding import load_encoder
-from lastro.errors import InputError, LastroError, ModelUnavailableError
+from lastro.errors import DiskFullError, InputError, LastroError, ModelUnavailableError
 from lastro.pipeline.report import Outcome, failure
 from lastro.pipeline.stage import Stage
 from lastro.pipeline.workspace import Workspace
 from lastro.settings import SETTINGS_FILE, ChunkingSettings, Settings
 from lastro.vault.chunk_writer import write_chunks
-from lastro.vault.documents import Document, text_hash
+from lastro.vault.documents import Document, despite_edits, text_hash
 from lastro.vault.folder import FULL_TEXT, INDEX
 from lastro.vault.manifest import Manifest
 from lastro.vault.naming import fingerprint
@@ -106,6 +106,8 @@ def _run(workspace: Workspace, documents: Sequence[Document], _force: bool) -> I
             continue
         try:
             yield Outcome(document.slug, "done", tuple(_chunk(workspace, document)))
+        except DiskFullError:
+            raise
         except LastroError as error:
             yield failure(document.slug, error)
 
@@ -127,7 +129,7 @@ def _chunk(workspace: Workspace, document: Document) -> list[str]:
         chunker_version=CHUNKER_VERSION,
         chunked=_input(workspace.settings, manifest),
     )
-    notes = write_chunks(document, manifest, cutting.chunks)
+    notes = despite_edits([document], lambda before: write_chunks(before[0], manifest, cutting.chunks))
     if chunking.strategy not in ("auto", *cutting.by):
         # Not done again unasked: an LLM may be paid for these chunks meanwhile.
         notes.append(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
+from functools import partial
 from pathlib import Path
 
 from lastro.errors import InputError, UsageError
@@ -11,7 +12,7 @@ from lastro.pipeline.graph import unload_graph
 from lastro.pipeline.report import Outcome, Report, failure
 from lastro.pipeline.workspace import Workspace
 from lastro.settings import Settings
-from lastro.vault.documents import Document
+from lastro.vault.documents import Document, despite_edits
 from lastro.vault.folder import FULL_TEXT, INDEX, Vault
 from lastro.vault.transaction import Transaction
 
@@ -84,18 +85,24 @@ def delete_documents(
 def erase_documents(
     workspace: Workspace, slugs: Sequence[str], report: Report, keep_manifests: bool = False
 ) -> None:
-    vault = workspace.vault
     for batch in workspace.batches(slugs):
         _unload(workspace, batch)
         unload_graph(workspace, batch, report)
-        with vault.transaction() as transaction:
-            for document in map(workspace.document, batch):
-                report.notes += _erase(document, transaction)
-                if keep_manifests:
-                    vault.save(document.manifest.but(removed=True, chunks=(), chunked=None), transaction)
-                else:
-                    transaction.delete(vault.manifest_path(document.slug))
+        documents = [workspace.document(slug) for slug in batch]
+        report.notes += despite_edits(documents, partial(_erase_all, workspace.vault, keep_manifests))
         report.deleted += batch
+
+
+def _erase_all(vault: Vault, keep_manifests: bool, documents: Sequence[Document]) -> list[str]:
+    notes = []
+    with vault.transaction() as transaction:
+        for document in documents:
+            notes += _erase(document, transaction)
+            if keep_manifests:
+                vault.save(document.manifest.but(removed=True, chunks=(), chunked=None), transaction)
+            else:
+                transaction.delete(vault.manifest_path(document.slug))
+    return notes
 
 
 def _unload(workspace: Workspace, slugs: Sequence[str]) -> None:

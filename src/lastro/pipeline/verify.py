@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
+from functools import partial
 from itertools import accumulate
 from typing import Any, NamedTuple
 
@@ -26,7 +27,7 @@ from lastro.pipeline.stage import Stage
 from lastro.pipeline.verdicts import DISMISSED, NO_CITATIONS, VERIFIED, chunk_fields, unit_record
 from lastro.pipeline.workspace import Workspace
 from lastro.settings import Settings
-from lastro.vault.documents import ChunkFile, Document, text_hash
+from lastro.vault.documents import ChunkFile, Document, despite_edits, text_hash
 from lastro.vault.manifest import Annotation
 from lastro.vault.naming import fingerprint
 from lastro.vault.revision import annotated, save_revisions
@@ -60,16 +61,17 @@ def _outdated(workspace: Workspace, documents: Sequence[Document]) -> list[Docum
 
 
 def _run(workspace: Workspace, documents: Sequence[Document], _force: bool) -> Iterator[Outcome]:
+    despite_edits([doc for doc in documents if not doc.manifest.conversation], partial(_write, workspace))
+    return (Outcome(doc.slug, "current" if doc.manifest.conversation else "done") for doc in documents)
+
+
+def _write(workspace: Workspace, documents: Sequence[Document]) -> None:
     settings = workspace.settings
     reference, checks = load_reference(settings), Checks(**settings.citations.model_dump())
-    outcomes = []
     with workspace.vault.transaction() as transaction:
         for document in documents:
-            if not document.manifest.conversation:
-                manifest = document.manifest.but(verified=_input(settings, document))
-                save_revisions(document.vault, manifest, _verified(document, reference, checks), transaction)
-            outcomes.append(Outcome(document.slug, "current" if document.manifest.conversation else "done"))
-    yield from outcomes
+            manifest = document.manifest.but(verified=_input(settings, document))
+            save_revisions(document.vault, manifest, _verified(document, reference, checks), transaction)
 
 
 def citations_by_chunk(document: Document, reference: Reference, checks: Checks) -> list[list[Citation]]:

@@ -1,10 +1,11 @@
 """A document as it now stands: its manifest, and its chunk files with whatever people changed in them."""
 
 import re
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from lastro.editors import as_saved
 from lastro.errors import InputError
@@ -12,10 +13,15 @@ from lastro.vault import frontmatter
 from lastro.vault.folder import Vault
 from lastro.vault.manifest import ChunkEntry, Manifest
 from lastro.vault.markers import Marker, split_markers, without_markers
-from lastro.vault.naming import digest, first_free
+from lastro.vault.naming import digest
 from lastro.vault.pair_files import row_folder
 from lastro.vault.paragraphs import Paragraph, paragraphs_of
-from lastro.vault.transaction import Transaction
+from lastro.vault.resaving import as_written
+from lastro.vault.transaction import EditedMeanwhileError, Transaction, place_on
+
+# How often files are read again, if a person keeps saving one just as we write.
+WRITE_TRIES = 3
+Written = TypeVar("Written")
 
 _KNOWLEDGE_ID = re.compile(r"""^(?:knowledge|qa)_id:[ \t]*["']?([^"'\s]+)""", re.MULTILINE)
 
@@ -116,6 +122,7 @@ class Document:
     def files(self) -> list[ChunkFile]:
         """The chunk files that are there, in order."""
         files = []
+        full_text = cache(partial(self.vault.full_text, self.slug))  # read only if a file has changed
         for entry in self.manifest.chunks:
             path = self.path_of(entry)
             found = (
@@ -125,7 +132,7 @@ class Document:
             )
             if found:
                 text = as_saved(found.read_bytes())
-                files.append(ChunkFile(entry, found, text, text))
+                files.append(ChunkFile(entry, found, as_written(text, entry, full_text), text))
         return files
 
     @property
@@ -143,13 +150,28 @@ class Document:
 
     def keep_aside(self, path: Path, transaction: Transaction) -> str:
         """Saves a person's work before it is overwritten or deleted, and says where it went."""
-        folder = self.vault.kept / self.slug
-        stem = first_free(path.stem, lambda stem: (folder / f"{stem}.md").exists())
-        transaction.write(folder / f"{stem}.md", path.read_bytes())
-        return f"{self.slug}: your edit of {path.name} is kept aside in kept/{self.slug}/{stem}.md."
+        place = place_on(self.vault.kept / self.slug, path)
+        transaction.write(place, path.read_bytes())
+        return f"{self.slug}: your edit of {path.name} is kept aside in kept/{self.slug}/{place.name}."
+
+    def vacate(self, files: Sequence[ChunkFile], transaction: Transaction) -> None:
+        """Deletes these files, or lets others be written in their place, unless a person saves one first."""
+        for file in files:
+            transaction.delete(file.path)
+            if file.found is not None:
+                transaction.displace(file.path, file.found, self.vault.kept / self.slug)
 
     def discard(self, files: list[ChunkFile], transaction: Transaction) -> list[str]:
         """Deletes these files, but keeps aside those that a person touched."""
-        for file in files:
-            transaction.delete(file.path)
+        self.vacate(files, transaction)
         return [self.keep_aside(file.path, transaction) for file in files if file.touched]
+
+
+def despite_edits(documents: Sequence[Document], write: Callable[[Sequence[Document]], Written]) -> Written:
+    """Reads the files and calls `write` again if a person saved one meanwhile. The vault is locked."""
+    for _ in range(WRITE_TRIES - 1):
+        try:
+            return write(documents)
+        except EditedMeanwhileError:
+            documents = [Document(document.vault, document.manifest) for document in documents]
+    return write(documents)

@@ -15,7 +15,7 @@ from lastro.editors import as_saved
 from lastro.errors import InputError, LastroError, UsageError
 from lastro.settings import SETTINGS_FILE, Settings
 from lastro.vault.manifest import Manifest
-from lastro.vault.transaction import Transaction, recover, write_atomically
+from lastro.vault.transaction import Transaction, append_whole, recover, write_atomically
 
 FORMAT = 1
 FULL_TEXT = "_RAW_FULL.md"
@@ -69,7 +69,7 @@ class Vault:
             self._lock.acquire()
         try:
             if not (ignore := self.derived / ".gitignore").exists():
-                ignore.write_text("*\n")
+                write_atomically(ignore, b"*\n")
             if not self.exists:
                 self.sources.mkdir(exist_ok=True)
                 self.record_model(None)
@@ -134,9 +134,7 @@ class Vault:
     def append_log(self, name: str, entry: Mapping[str, Any]) -> None:
         self.logs.mkdir(parents=True, exist_ok=True)
         line = json.dumps({"timestamp": now(), **entry}, ensure_ascii=False) + "\n"
-        # One unbuffered write in append mode, so that the lines of two processes never mix.
-        with (self.logs / name).open("ab", buffering=0) as file:
-            file.write(line.encode(errors="backslashreplace"))
+        append_whole(self.logs / name, line.encode(errors="backslashreplace"))
 
     def _read_header(self) -> dict[str, str]:
         if not self.exists:

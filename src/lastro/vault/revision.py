@@ -82,8 +82,7 @@ def replace_files(
     ours = {file.path for file in before.files}
     staying = {file.entry.id for file in files}
     notes = before.discard([file for file in before.files if file.entry.id not in staying], transaction)
-    for path in sorted(ours):
-        transaction.delete(path)
+    before.vacate(before.files, transaction)
     for file in files:
         if file.path not in ours and file.path.exists():
             notes.append(before.keep_aside(file.path, transaction))

@@ -5,15 +5,17 @@ be repeated, as what is no longer in the staging folder has already been moved. 
 """
 
 import errno
+import glob
 import json
 import os
 import shutil
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
 from lastro.editors import as_saved
 from lastro.errors import InputError
-from lastro.vault.naming import digest
+from lastro.vault.naming import digest, first_free
 
 PLAN = "plan.json"
 # Written once every folder that moves has left its old place, which another may then take.
@@ -27,13 +29,36 @@ class EditedMeanwhileError(InputError):
 
 def write_atomically(path: Path, data: bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
+    while not _replaced(path, data):
+        continue
+    for litter in path.parent.glob(f".{glob.escape(path.name)}.????????.tmp"):  # of a writer that was killed
+        litter.unlink(missing_ok=True)
+
+
+def _replaced(path: Path, data: bytes) -> bool:
+    """False if another writer of the file took our draft for litter."""
     # Not by process id, which threads share, and so do containers.
-    partial = path.with_name(f".{path.name}.{os.urandom(4).hex()}.tmp")
+    draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}.tmp")
     try:
-        _write_durably(partial, data)
-        partial.replace(path)
+        _write_durably(draft, data, path)
+        with suppress(FileNotFoundError):
+            draft.replace(path)
+            return True
+        return False
     finally:
-        partial.unlink(missing_ok=True)
+        draft.unlink(missing_ok=True)
+
+
+def append_whole(path: Path, line: bytes) -> None:
+    """One unbuffered write in append mode, so that the lines of two processes never mix."""
+    try:
+        with path.open("ab", buffering=0) as file:
+            if (written := file.write(line)) < len(line):
+                file.truncate(file.tell() - written)  # half a line would spoil the next one too
+                raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+    except OSError as error:
+        error.filename = str(path)
+        raise
 
 
 class Transaction:
@@ -46,6 +71,7 @@ class Transaction:
         self._writes: dict[Path, bytes] = {}
         self._deletions: list[Path] = []
         self._expected: dict[Path, str] = {}
+        self._shelves: dict[Path, Path] = {}
 
     def move_folder(self, folder: Path, target: Path) -> None:
         """Folders may swap places."""
@@ -56,6 +82,14 @@ class Transaction:
         self._writes[path] = content.encode() if isinstance(content, str) else content
         if over is not None:
             self._expected[path] = digest(over.encode())
+
+    def displace(self, path: Path, text: str, shelf: Path) -> None:
+        """The file is to be deleted, or to hold something else, only if it still holds that text.
+
+        An edit that comes too late to stop that, as after a crash, is moved to the folder `shelf`.
+        """
+        self._expected[path] = digest(text.encode())
+        self._shelves[path] = shelf
 
     def delete(self, path: Path) -> None:
         """Deletes the file, unless this transaction writes it, and the folders that this leaves empty."""
@@ -68,9 +102,19 @@ class Transaction:
         if not (changed or deletions or self._moves):
             return
         folders = {folder: str(n) for n, folder in enumerate(dict.fromkeys(path.parent for path in changed))}
-        expected = {path: text for path, text in self._expected.items() if path in changed}
+        at_stake = {*changed, *deletions}
+        expected = {path: text for path, text in self._expected.items() if path in at_stake}
         plan = {
-            "over": [[folders[path.parent], self._name(path), text] for path, text in expected.items()],
+            "over": [
+                [folders[path.parent], self._name(path), text]
+                for path, text in expected.items()
+                if path not in self._shelves
+            ],
+            "displace": [
+                [folders[path.parent] if path in changed else None, *map(self._name, (path, shelf)), text]
+                for path, text in expected.items()
+                if (shelf := self._shelves.get(path))
+            ],
             "move": [[self._name(folder), self._name(target)] for folder, target in self._moves.items()],
             "write": list(map(self._name, folders)),
             "delete": list(map(self._name, deletions)),
@@ -84,7 +128,7 @@ class Transaction:
                 (self._staging / name).mkdir()
             # A disk confirms many writes at once about as fast as one.
             with ThreadPoolExecutor(WRITERS) as writers:
-                list(writers.map(_write_durably, staged, staged.values()))
+                list(writers.map(_write_durably, staged, staged.values(), [*changed, draft]))
             for path, text in expected.items():
                 if not _reads_as(path, text):
                     cause = "it was edited while Lastro was writing to it, and your edit stands"
@@ -106,10 +150,14 @@ def recover(root: Path, staging: Path) -> None:
         moves = [
             (root / old, staging / f"moved-{n}", root / new) for n, (old, new) in enumerate(plan["move"])
         ]
-        if moves and not (staging / LIFTED).exists():
+        if not (staging / LIFTED).exists():
+            for folder, name, shelf, text in plan.get("displace", ()):
+                if folder is None or (staging / folder / Path(name).name).exists():
+                    _shelve_if_edited(root / name, text, root / shelf)
             for folder, lifted, _ in moves:
                 _land(folder, lifted)
-            _write_durably(staging / LIFTED, b"")
+            if moves:
+                (staging / LIFTED).touch()
         for _, lifted, target in moves:
             _land(lifted, target)
         for folder, name, text in plan.get("over", ()):
@@ -138,11 +186,26 @@ def _land_over(item: Path, target: Path, text_digest: str) -> None:
         item.unlink(missing_ok=True)
 
 
-def _write_durably(path: Path, data: bytes) -> None:
-    with path.open("wb") as file:
-        file.write(data)
-        file.flush()
-        os.fsync(file.fileno())
+def _shelve_if_edited(path: Path, text_digest: str, shelf: Path) -> None:
+    if path.is_file() and not _reads_as(path, text_digest):
+        _land(path, place_on(shelf, path))
+
+
+def place_on(shelf: Path, path: Path) -> Path:
+    """Where in that folder the file can go, under a name like its own."""
+    return shelf / f"{first_free(path.stem, lambda stem: (shelf / f'{stem}.md').exists())}.md"
+
+
+def _write_durably(draft: Path, data: bytes, target: Path) -> None:
+    """An error names the target, which is the file that the user knows."""
+    try:
+        with draft.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+    except OSError as error:
+        error.filename = str(target)
+        raise
 
 
 def _land(item: Path, target: Path) -> None:

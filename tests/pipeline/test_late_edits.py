@@ -1,0 +1,59 @@
+"""A person saves a chunk file while a run is writing to it, or after one died half way."""
+
+import pytest
+
+from lastro.vault import transaction
+from tests.pipeline.mortality import Death
+from tests.user import SMALL_CHUNKS, book, edit, fields
+
+
+@pytest.fixture
+def chunks(user):
+    """Four chunk files. In the source's new version the second is gone, so the next two are renumbered."""
+    user.configure(SMALL_CHUNKS)
+    source = user.drop("manual.md", book(4))
+    user.ingest()
+    head, first, _, *rest = book(4).split("## ")
+    source.write_text("## ".join([head, first, *rest]))
+    return user.chunk_files("manual")
+
+
+def test_edits_made_while_a_document_is_cut_and_verified_again_are_not_lost(user, chunks, monkeypatch):
+    commit, changes = transaction.Transaction.commit, ["verificado", "cortado"]
+
+    def commit_after_an_edit(self):
+        is_cutting = any(path.name == "_INDEX.md" for path in self._writes)
+        if changes[-1:] == ["cortado" if is_cutting else "verificado"] and self._expected:
+            key = changes.pop()
+            for path in user.chunk_files("manual"):
+                edit(path, "tags: []", f"tags: []\n{key}: true")
+        commit(self)
+
+    edit(user.sources / "manual.md", "marco3 abre", "marco3, pelo art. 476 do CC, abre")
+    monkeypatch.setattr(transaction.Transaction, "commit", commit_after_an_edit)
+    user.ingest()
+
+    _, moved, new = map(fields, user.chunk_files("manual"))
+    assert (moved["cortado"], moved["verificado"], new["verificado"]) == (True, True, True)
+    assert new["citacoes"]
+    assert [fields(user.vault / name)["cortado"] for name in user.check()["kept_aside"]] == [True, True]
+
+
+def test_edits_made_after_a_crash_are_kept_aside_when_the_next_run_completes_it(user, chunks, monkeypatch):
+    recover = transaction.recover
+
+    def die_once_committed(root, staging):
+        if "_INDEX.md" in {path.name for path in staging.rglob("*")}:
+            raise Death
+        recover(root, staging)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(transaction, "recover", die_once_committed)
+        with pytest.raises(Death):
+            user.ingest()
+    edit(chunks[1], "marco1 abre", "marco1, revisto, abre")
+    user.ingest()
+
+    (kept,) = user.check()["kept_aside"]
+    assert "revisto" in (user.vault / kept).read_text()
+    assert len(user.chunk_files("manual")) == 3

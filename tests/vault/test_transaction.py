@@ -1,0 +1,34 @@
+import resource
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+
+import pytest
+
+from lastro.vault.transaction import append_whole, write_atomically
+
+
+@contextmanager
+def files_of_at_most(size):
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (size, limits[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+
+
+@pytest.mark.parametrize("write", [write_atomically, append_whole])
+def test_a_write_that_does_not_fit_names_the_file_and_leaves_it_as_it_was(tmp_path, write):
+    path = tmp_path / "a.json"
+    write(path, b"one\n")
+    with pytest.raises(OSError, match=r"/a\.json"), files_of_at_most(10):
+        write(path, b"a line that is too long\n")
+    assert {each: each.read_bytes() for each in tmp_path.iterdir()} == {path: b"one\n"}
+
+
+def test_writers_clear_the_draft_of_a_killed_one_and_do_not_fail_each_other(tmp_path):
+    path = tmp_path / "a[1].json"
+    (tmp_path / ".a[1].json.0123abcd.tmp").touch()
+    with ThreadPoolExecutor(4) as writers:
+        list(writers.map(write_atomically, [path] * 40, [b"whole"] * 40))
+    assert {each: each.read_bytes() for each in tmp_path.iterdir()} == {path: b"whole"}
