@@ -10,53 +10,93 @@ import argparse
 import os
 import random
 import re
+import shutil
 import signal
+import sys
 import tempfile
 import time
+import traceback
 from collections import Counter
+from dataclasses import dataclass
 from pathlib import Path
 
 from tests.crashes import victim
 from tests.crashes.changes import change
-from tests.crashes.providers import Providers
-from tests.crashes.state import state_of
+from tests.crashes.providers import TIMEOUT_SECONDS, Providers
+from tests.crashes.state import differences, state_of
 from tests.user import SMALL_CHUNKS, User
 
 WORKERS = 2
 SETTINGS = f"""{SMALL_CHUNKS}
-[llm]
-workers = {WORKERS}
-retry_waits = [0]
+[context]
+enabled = true
 [conversations]
 retry_waits = [0]
+[llm]
+workers = {WORKERS}
+failure_waits = []
+retry_waits = [0]
 """
-STORMS_A_CHANGE = 3
+MOST_STORMS_A_CHANGE = 5
 CHANGES_A_SEQUENCE = 8
 RUN_SECONDS = 300
+
+
+@dataclass(frozen=True)
+class Run:
+    code: int
+    seconds: float
+    steps: int
+    answered: list[str]
+
+    @property
+    def killed(self):
+        return self.code == -signal.SIGKILL
 
 
 class Side:
     def __init__(self, home, providers):
         self.user, self.providers, self.log = User(home), providers, home / "last-run.log"
-        self.user.configure(SETTINGS)
-        self.user.sources.mkdir()
+        self.user.sources.mkdir(parents=True)
 
-    def run(self, seconds=RUN_SECONDS, store_faults=None):
-        """Its exit code, which is negative if it was killed."""
-        self.providers.stormy = store_faults is not None
-        process = victim.start(self.user.vault, self.providers.variables, self.log, store_faults)
-        process.join(seconds)
+    def run(self, storm=None):
+        self.user.configure(SETTINGS + (f"timeout = {TIMEOUT_SECONDS}\n" if storm else ""))
+        self.log.write_text("")
+        self.providers.stormy, self.providers.answered = bool(storm), []
+        process, steps = victim.start(self.user.vault, self.providers.variables, self.log, storm)
+        began = time.monotonic()
+        process.join((storm and storm.seconds) or RUN_SECONDS)
         process.kill()
         process.join()
-        said = self.log.read_text() if self.log.exists() else ""
-        assert process.exitcode in (0, -signal.SIGKILL) or re.search(r"^error: ", said, re.MULTILINE), said
-        return process.exitcode
+        run = Run(process.exitcode, time.monotonic() - began, steps.value, self.providers.answered)
+        said = self.log.read_text()
+        explained = run.code == 1 and re.search(r"^error: ", said, re.MULTILINE)
+        assert run.seconds < RUN_SECONDS, said
+        assert run.code == 0 or (storm and (run.killed or explained)), (run.code, said)
+        return run
 
-    def settle(self):
-        """One run with no fault, and how long it took."""
-        began = time.monotonic()
-        assert self.run() == 0, self.log.read_text()
-        return time.monotonic() - began
+    def weather(self, calm, chance):
+        """Troubled runs, until one gets through. The `calm` one tells how long the work takes."""
+        for _ in range(MOST_STORMS_A_CHANGE):
+            when = chance.choice(
+                [{"seconds": chance.uniform(0, calm.seconds)}, {"step": chance.randint(1, calm.steps)}]
+            )
+            yield (run := self.run(victim.Storm(chance.random(), **when)))
+            if run.code == 0:
+                return
+
+
+def repeated_calls(calm, runs):
+    """Raises AssertionError unless the runs asked what `calm` did, and lost only what a kill cut short."""
+    asked, due = Counter(question for run in runs for question in run.answered), Counter(calm.answered)
+    assert asked.keys() == due.keys(), asked.keys() ^ due.keys()
+    # The last answers to a question are the ones that were kept.
+    spare = asked - due
+    for run in runs:
+        lost = spare & Counter(run.answered)
+        assert lost.total() <= WORKERS * run.killed, (run.code, lost)
+        spare -= lost
+    return asked.total() - due.total()
 
 
 def sequence(folder, seed, changes=CHANGES_A_SEQUENCE):
@@ -64,27 +104,20 @@ def sequence(folder, seed, changes=CHANGES_A_SEQUENCE):
     chance, counts, story = random.Random(seed), Counter(), []
     with Providers(seed) as fair, Providers(seed) as foul:
         calm, stormy = Side(folder / "calm", fair), Side(folder / "stormy", foul)
-        calm.settle()  # so that the first start, which loads the model, is not the one timed
         for step in range(changes):
             story.append(change(calm.user, f"{seed}-{step}"))
             change(stormy.user, f"{seed}-{step}")
-            seconds = calm.settle()
-            codes = [stormy.run(chance.uniform(0, seconds), chance.random()) for _ in range(STORMS_A_CHANGE)]
-            stormy.settle()
-            expected, found = state_of(calm.user), state_of(stormy.user)
-            different = {key for key in expected | found if expected.get(key) != found.get(key)}
-            assert not different, (
-                seed,
-                story,
-                {k: (expected.get(k), found.get(k)) for k in sorted(different)[:2]},
-            )
-            kills, repeated = sum(code < 0 for code in codes), foul.answered.total() - fair.answered.total()
-            assert repeated <= WORKERS * kills, (seed, story, repeated, kills)
+            undisturbed = calm.run()
+            runs = [*stormy.weather(undisturbed, chance), stormy.run()]
+            different = differences(state_of(calm.user), state_of(stormy.user))
+            assert not different, (seed, story, len(different), list(different.items())[:2])
             counts.update(
-                changes=1, kills=kills, failed=codes.count(1), calls=fair.answered.total(), repeated=repeated
+                {story[-1].split()[0]: 1},
+                kills=sum(run.killed for run in runs),
+                failed=sum(run.code == 1 for run in runs),
+                calls=len(undisturbed.answered),
+                repeated=repeated_calls(undisturbed, runs),
             )
-            fair.answered.clear()
-            foul.answered.clear()
         stormy.user.check()
     return counts
 
@@ -98,15 +131,21 @@ def main():
     arguments = parser.parse_args()
     for name in list(filter(FOREIGN.match, os.environ)):
         del os.environ[name]
-    counts, seed = Counter(), arguments.seed
-    while counts["kills"] < arguments.kills:
-        with tempfile.TemporaryDirectory() as folder:
-            counts.update(sequence(Path(folder), seed))
-        print(
-            f"After seed {seed}: {', '.join(f'{count} {name}' for name, count in counts.items())}", flush=True
-        )
+    counts, seed, faults = Counter(), arguments.seed, 0
+    while counts["kills"] < arguments.kills and faults < 5:
+        folder = Path(tempfile.mkdtemp(prefix=f"seed-{seed}-"))
+        try:
+            counts.update(sequence(folder, seed))
+        except AssertionError:
+            faults += 1
+            print(f"Seed {seed} found a fault. Its vaults are in {folder}.\n{traceback.format_exc()}")
+        else:
+            shutil.rmtree(folder)
+        totals = ", ".join(f"{count} {name}" for name, count in sorted(counts.items()))
+        print(f"After seed {seed}: {faults} faults, {totals}", flush=True)
         seed += 1
+    return bool(faults)
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

@@ -3,7 +3,6 @@
 import json
 import random
 import time
-from collections import Counter
 from contextlib import ExitStack
 
 from tests.claims.examiner import examine, is_extraction, is_scoring
@@ -12,30 +11,50 @@ from tests.llm.server import LlmServer, Reply, error
 from tests.pipeline.chats.replies import pairs_for
 from tests.pipeline.tags import TAGS
 
-REPLIES = {"minimax": lambda prompt: json.dumps(TAGS), "openai": pairs_for, "groq": digest_for}
-FAULTS = (error(500), error(400), Reply(hang_up=True), Reply(text="Desculpe, {não sei"), Reply(text="[]"))
+# How long a troubled run waits for a reply.
+TIMEOUT_SECONDS = 2
+FAULTS = (
+    error(500),
+    error(400),
+    error(429, headers={"Retry-After": "0"}),
+    Reply(hang_up=True),
+    Reply(body=b"<html>Bad gateway</html>"),
+    Reply(refusal=True),
+    Reply(text="Desculpe, {não sei"),
+    Reply(text="[]"),
+    Reply(text='{"contexto": "Pela metade"}', cut_off=True),
+)
+
+
+def _minimax(prompt):
+    if is_extraction(prompt) or is_scoring(prompt):
+        return examine(prompt)
+    return json.dumps({"contexto": "Trata de contratos."} if '"contexto"' in prompt else TAGS)
 
 
 class Providers(ExitStack):
     def __init__(self, seed):
         super().__init__()
         self.stormy = False
-        # How often each question got a good answer, which is what a user pays for and could have kept.
-        self.answered = Counter()
+        # The questions that got a good answer, which is what a user pays for and could have kept.
+        self.answered = []
         self.variables = {}
         self._chance = random.Random(seed)
-        for name, reply in REPLIES.items():
+        for name, reply in {"minimax": _minimax, "openai": pairs_for, "groq": digest_for}.items():
             server = self.enter_context(LlmServer(self._answering(reply), latency=0.01, keep_text=False))
             self.variables |= server.environment(name)
 
     def _answering(self, usual):
         def reply(prompt):
-            question = prompt.partition("\n\n# Correção")[0].strip()
+            question, answered = prompt.partition("\n\n# Correção")[0].strip(), self.answered
             if self.stormy and (luck := self._chance.random()) < 0.3:
                 if luck < 0.2:
                     return self._chance.choice(FAULTS)
-                time.sleep(0.3)
-            self.answered[question] += 1
-            return examine(question) if is_extraction(question) or is_scoring(question) else usual(question)
+                if luck < 0.21:
+                    time.sleep(TIMEOUT_SECONDS + 1)
+                    return Reply(hang_up=True)
+                time.sleep(0.2)
+            answered.append(question)
+            return usual(question)
 
         return reply

@@ -1,7 +1,49 @@
-from tests.crashes.harness import sequence
+import pytest
+
+from lastro.embedding.keywords import query_keywords
+from lastro.model import Point
+from lastro.settings import load_settings
+from lastro.stores.graph import open_graph
+from tests.crashes.harness import Run, repeated_calls, sequence
+from tests.crashes.state import differences, state_of
+from tests.user import LEASE, edit
 
 
 def test_killed_and_troubled_runs_end_in_the_same_vault_and_stores_as_calm_ones(tmp_path):
-    counts = sequence(tmp_path, seed=0, changes=3)
+    counts = sequence(tmp_path, seed=0, changes=2)
     assert counts["kills"] > 0
     assert counts["calls"] > 0
+
+
+def test_the_comparison_notices_a_file_a_payload_a_vector_and_a_node(user):
+    user.drop("a.md", LEASE)
+    user.ingest()
+    before = state_of(user)
+    (one, payload), (other, its_payload) = sorted(user.points().items())[:2]
+
+    edit(user.chunk_files("a")[0], "tags: []", "tags: [x]")
+    user.write("vault/records/.litter.tmp", "")
+    with user.store() as store:
+        changes = {one: payload | {"start": -1}, other: its_payload}
+        store.upsert(Point(id, [1.0] * 384, query_keywords("x"), each) for id, each in changes.items())
+    with open_graph(load_settings(user.vault)) as graph:
+        graph.delete(["a"])
+
+    noticed = " ".join(differences(before, state_of(user)))
+    for name in ("chunks/a/001", ".litter", f"point {one}", f"score 8 of {other}", "Chunk/a/", "nodes"):
+        assert name in noticed
+    assert any(f"score {number} of {other}" in noticed for number in range(8))
+    assert f"point {other}" not in noticed
+
+
+@pytest.mark.parametrize(
+    ("code", "first", "second", "repeated"),
+    [(-9, "ab", "abc", 2), (-9, "abc", "abc", None), (1, "a", "abc", None), (-9, "", "ab", None)],
+)
+def test_only_calls_in_flight_at_a_kill_may_be_repeated(code, first, second, repeated):
+    calm, *runs = (Run(each, 1, 1, list(asked)) for each, asked in [(0, "abc"), (code, first), (0, second)])
+    if repeated is None:
+        with pytest.raises(AssertionError):
+            repeated_calls(calm, runs)
+    else:
+        assert repeated_calls(calm, runs) == repeated

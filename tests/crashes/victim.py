@@ -4,27 +4,49 @@ import contextlib
 import multiprocessing
 import os
 import random
+import signal
 import sys
-import time
+from dataclasses import dataclass
+
+from tests.crashes.stores import trouble_the_stores
 
 PRELOADED = ["tests.crashes.warm"]
+CHANGES_TO_FILES = ("open", "os.mkdir", "os.rename", "os.remove", "os.rmdir", "sqlite3.connect")
+
+_context = multiprocessing.get_context("forkserver")
 
 
-def start(vault, variables, log, store_faults=None):
-    """With a seed in `store_faults`, the stores fail or stall at random."""
-    context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(PRELOADED)
-    process = context.Process(target=_ingest, args=(str(vault), variables, str(log), store_faults))
+@dataclass(frozen=True)
+class Storm:
+    """The run is killed by the clock, or just before its nth change to a file, which few clocks would hit."""
+
+    seed: float
+    seconds: float | None = None
+    step: int | None = None
+
+
+def start(vault, variables, log, storm=None):
+    """The process, and a number in which it counts its steps."""
+    _context.set_forkserver_preload(PRELOADED)
+    steps = _context.RawValue("i")
+    process = _context.Process(target=_ingest, args=(str(vault), variables, str(log), storm, steps))
     process.start()
-    return process
+    return process, steps
 
 
-def _ingest(vault, variables, log, store_faults):
+def _ingest(vault, variables, log, storm, steps):
     from lastro.cli import main
 
+    def count(event, arguments):
+        if event in CHANGES_TO_FILES and _is_step(vault, event, arguments):
+            steps.value += 1
+            if storm and steps.value == storm.step:
+                os.kill(os.getpid(), signal.SIGKILL)
+
     os.environ.update(variables)
-    if store_faults is not None:
-        _trouble_the_stores(random.Random(store_faults))
+    if storm:
+        trouble_the_stores(random.Random(storm.seed))
+    sys.addaudithook(count)
     with (
         open(log, "w", buffering=1) as output,  # noqa: PTH123
         contextlib.redirect_stdout(output),
@@ -33,26 +55,10 @@ def _ingest(vault, variables, log, store_faults):
         sys.exit(main(["ingest", "--vault", vault]))
 
 
-def _trouble_the_stores(chance):
-    from lastro.errors import StoreError
-    from lastro.stores.embedded import EmbeddedStore
-    from lastro.stores.graph import GraphUnavailableError
-    from lastro.stores.graph.embedded import EmbeddedGraph
-
-    def troubled(method, error):
-        def call(*arguments):
-            fate = chance.choices(["works", "stalls", "refuses", "answer is lost"], [12, 2, 1, 1])[0]
-            time.sleep(0.2 * (fate == "stalls"))
-            result = None if fate == "refuses" else method(*arguments)
-            if fate in ("refuses", "answer is lost"):
-                raise error("The store is down.")
-            return result
-
-        return call
-
-    for store, error, names in (
-        (EmbeddedStore, StoreError, ("upsert", "delete", "delete_document", "flush")),
-        (EmbeddedGraph, GraphUnavailableError, ("replace", "delete")),
-    ):
-        for name in names:
-            setattr(store, name, troubled(getattr(store, name), error))
+def _is_step(vault, event, arguments):
+    """Locks are left out, as waiting for one would take most of the steps."""
+    path = str(arguments[0])
+    place = path.removeprefix(vault)
+    writes = event != "open" or arguments[2] & (os.O_WRONLY | os.O_RDWR)
+    is_lock = "lock" in place or place.startswith("/.lastro/llm") or place == "/.lastro"
+    return path != place and writes and not is_lock

@@ -1,10 +1,23 @@
 """Imported by the process that victims are forked from, so that a kill lands in work, not start-up."""
 
+import gc
+import tempfile
 from importlib import import_module
 
+from lastro.citations import load_reference, verify_text
 from lastro.embedding import load_encoder
-from lastro.settings import EmbeddingSettings
+from lastro.enrichment import load_vocabulary
+from lastro.settings import load_settings
 
-for name in ("anthropic", "openai", "pandas", "lastro.cli.running", "lastro.stores.embedded"):
+LIBRARIES = (
+    "anthropic.resources.messages openai.resources.chat httpcore2 h2.connection pandas ladybug markdown_it "
+    "lastro.pipeline.ingest lastro.reading.markdown lastro.stores.embedded lastro.stores.graph.embedded"
+)
+for name in LIBRARIES.split():
     import_module(name)
-load_encoder(EmbeddingSettings())
+with tempfile.TemporaryDirectory() as folder:
+    settings = load_settings(folder)
+    load_encoder(settings.embedding)
+    load_vocabulary(settings)
+    verify_text("art. 5 do Código Civil, Súmula 7 do STJ", load_reference(settings))
+gc.freeze()  # or each victim's collector would copy all of it, page by page
