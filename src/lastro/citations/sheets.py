@@ -14,7 +14,7 @@ from lastro.saved.tables import table_in
 
 Entry = TypeVar("Entry")
 
-_CURE = "Correct the row: docs/citations.md lists the columns"
+_CURE = "Correct the row: docs/reference.md lists the columns"
 
 
 def read_sheet(
@@ -32,7 +32,7 @@ def read_sheet(
     header = list(map(_name, table.header))
     # A misspelt column would else be passed over, and its corrections with it.
     if unknown := [name for name in header if name and columns is not None and name not in columns]:
-        cure = "Correct its name, or delete it: docs/citations.md lists the columns"
+        cure = "Correct its name, or delete it: docs/reference.md lists the columns"
         raise InputError(
             f"{file}, line {table.header_number}", f"`{unknown[0]}` is no column of this table", cure
         )
