@@ -6,7 +6,7 @@ from lastro.langchain import LastroRetriever
 from tests.user import LEASE, book
 
 
-def test_the_retriever_gives_the_hits_with_their_sources_in_a_chain(user):
+def test_the_retriever_gives_the_hits_with_their_sources_in_a_chain(user, caplog):
     user.drop("locacao.md", LEASE)
     user.drop("manual.md", book(3))
     user.ingest()
@@ -15,6 +15,10 @@ def test_the_retriever_gives_the_hits_with_their_sources_in_a_chain(user):
 
     (document,) = (retriever | RunnableLambda(list)).invoke("rescindir antes do prazo")
     others = asyncio.run(retriever.ainvoke("prazo", k=2, filters={"document": "manual"}))
+    assert "ignores" not in caplog.text
+    LastroRetriever(vault=user.vault, search_kwargs={"k": 1}).close()
+    retriever.invoke("prazo", filter={"document": "manual"})
+    assert all(f"ignores {name}." in caplog.text for name in ("search_kwargs", "filter"))
     retriever.close()
 
     assert document.page_content == hit["text"]

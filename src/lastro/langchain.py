@@ -1,5 +1,7 @@
 """A vault's search, as a LangChain retriever."""
 
+import logging
+from collections.abc import Iterable
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, Literal
@@ -8,12 +10,14 @@ from langchain_core.callbacks import AsyncCallbackManagerForRetrieverRun, Callba
 from langchain_core.documents import Document
 from langchain_core.retrievers import BaseRetriever
 from langchain_core.runnables.config import run_in_executor
-from pydantic import PrivateAttr
+from pydantic import PrivateAttr, model_validator
 
 from lastro.api import Index
 from lastro.model import Hit
 
 OPTIONS = ("k", "filters", "mode", "max_chars", "rerank")
+
+log = logging.getLogger(__name__)
 
 
 class LastroRetriever(BaseRetriever):
@@ -27,6 +31,12 @@ class LastroRetriever(BaseRetriever):
     rerank: bool = False
     _index: Index = PrivateAttr()
 
+    @model_validator(mode="before")
+    @classmethod
+    def _known_fields(cls, given: Any) -> Any:
+        _warn_of_unknown(given if isinstance(given, dict) else (), cls.model_fields)
+        return given
+
     def model_post_init(self, context: Any, /) -> None:
         super().model_post_init(context)
         self._index = Index(self.vault)
@@ -37,6 +47,7 @@ class LastroRetriever(BaseRetriever):
     def _get_relevant_documents(
         self, query: str, *, run_manager: CallbackManagerForRetrieverRun, **options: Any
     ) -> list[Document]:
+        _warn_of_unknown(options, (*OPTIONS, "verbose"))
         chosen = {name: options.get(name, getattr(self, name)) for name in OPTIONS}
         return [_document(hit) for hit in self._index.search(query, **chosen)]
 
@@ -46,6 +57,14 @@ class LastroRetriever(BaseRetriever):
         """LangChain's own would drop the options."""
         return await run_in_executor(
             None, self._get_relevant_documents, query, run_manager=run_manager.get_sync(), **options
+        )
+
+
+def _warn_of_unknown(given: Iterable[str], known: Iterable[str]) -> None:
+    """Other retrievers take `filter` or `search_kwargs`, which LangChain would drop in silence."""
+    if unknown := sorted({*given} - {*known}):
+        log.warning(
+            "LastroRetriever ignores %s. Its options are: %s.", ", ".join(unknown), ", ".join(OPTIONS)
         )
 
 
