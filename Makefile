@@ -8,9 +8,10 @@ RECENT_PYTHON := import platform, sys; sys.exit(None if sys.version_info >= (3, 
 	"Lastro needs Python 3.11 or newer, and %s is %s. Name another: make PYTHON=python3.11" \
 	% (sys.executable, platform.python_version()))
 
-# The demo has a vault of its own, and takes no setting or key from the user's environment.
+# The demo has a vault of its own, and takes no setting, key or store from the user's environment.
 DEMO_VAULT := .demo/vault
-DEMO := env $$(env | sed -nE 's/^((LASTRO|QDRANT|MINIMAX|OPENAI)_[A-Z0-9_]*)=.*/-u \1/p') VAULT_PATH=$(DEMO_VAULT)
+FOREIGN := LASTRO|QDRANT|NEO4J|MINIMAX|ANTHROPIC|OPENAI|GROQ|TAVILY|SEARXNG|AIRFLOW
+DEMO := env $$(env | sed -nE 's/^(($(FOREIGN))_[A-Z0-9_]*)=.*/-u \1/p') VAULT_PATH=$(DEMO_VAULT)
 
 # Celery, and the drivers of Postgres and Redis, in an environment that takes all else from .venv.
 TOPOLOGY := topology/.venv
