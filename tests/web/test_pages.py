@@ -3,7 +3,8 @@ import re
 
 from PIL import Image
 
-from tests.user import SMALL_CHUNKS, book, edit
+from tests.llm.server import LlmServer
+from tests.user import LEASE, SMALL_CHUNKS, book, edit
 from tests.web.visitors import SCRIPT, Page, error_of
 
 PORTUGUESE = {"Accept-Language": "pt-BR,pt;q=0.9,en;q=0.8"}
@@ -136,3 +137,14 @@ def test_damaged_files_are_named_and_the_rest_still_shows(client, office):
     assert "missing" in Page(client.get("/documents/guia")).texts("notice")[0]
     assert "locacao.json" in Page(client.get("/review?tab=failure")).texts("flag")[0]
     assert Page(client.get("/?q=parecer")).texts("name")[0].startswith("Parecer")
+
+
+def test_the_library_and_status_say_what_waits_after_failures(user, client_for, monkeypatch):
+    user.drop("locacao.md", LEASE)
+    with LlmServer(lambda _: "Não sei.") as server:
+        for variable, value in server.environment("minimax").items():
+            monkeypatch.setenv(variable, value)
+        for _ in range(2):
+            user.ingest("--no-coverage", code=1)
+        assert "1 deferred after failures" in Page(client_for(user).get("/")).texts("badges")[0]
+        assert "`lastro enrich locacao` tries now" in user.run("status").out

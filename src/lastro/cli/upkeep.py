@@ -117,6 +117,10 @@ def _state(document: DocumentStatus) -> str:
     pending = [stage for stage, state in document.stages.items() if state == "pending"]
     marks = [f"pending: {', '.join(pending)}" if pending else "done"]
     marks += [f"{count} stale ({stage})" for stage, count in document.stale.items()]
+    marks += [
+        f"{count} deferred after failures (`lastro {stage} {document.slug}` tries now)"
+        for stage, count in document.deferred.items()
+    ]
     marks += [f"{chunks} flagged ({why})" for why, chunks in document.flagged.items()]
     marks += ["adopted"] if document.adopted else []
     marks += [f"{len(document.edited)} edited"] if document.edited else []
