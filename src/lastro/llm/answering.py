@@ -87,6 +87,13 @@ class Answering:
 
     def answer(self, job: Job) -> Answer:
         """Raises HaltedError if the run ends first."""
+        try:
+            return self._answer(job)
+        except BaseException:
+            self._halt.set()  # what stopped this job, such as a full disk, would lose the others' replies too
+            raise
+
+    def _answer(self, job: Job) -> Answer:
         name = fingerprint(self._task.name, job.key)
         with Claim(self._settings.derived / "llm" / "claims" / name).held(self._halt):
             if answer := self.saved(job):

@@ -18,6 +18,7 @@ from lastro.llm.responses import Response
 from lastro.llm.sharing import Halt
 from lastro.llm.workload import Workload
 from lastro.settings import Settings
+from lastro.space import FOR_REPLIES, require_room
 from lastro.vault.folder import Vault
 
 # The first call goes alone for this long, so that a bad key costs one request and not one a worker.
@@ -118,6 +119,7 @@ class Calls:
 
     def _paid(self, client: Client, text: str) -> Call:
         model, task = self._model, self._task
+        require_room(self._vault.records, FOR_REPLIES)  # a reply that cannot be saved is paid for again
         asked = time.monotonic()
         if not (reservation := self._budget.reserve(worst_cost(model, task, text), self._halt)):
             raise self._no_budget()

@@ -14,9 +14,6 @@ from lastro.settings import Settings
 from lastro.vault.naming import fingerprint
 from lastro.vault.transaction import write_atomically
 
-# In hours: after one failure, after two and so on. The last repeats.
-WAITS = (0, 6, 24, 168, 720)
-
 log = logging.getLogger(__name__)
 
 
@@ -35,7 +32,7 @@ class Setbacks:
         model = model_for(settings, task.role)
         self._folder = settings.vault / "records" / "failures" / task.name
         self._asked_of = fingerprint(task.prompt_version, str(model), model.thinking_tokens, model.parameters)
-        self._waits = WAITS
+        self._waits = settings.llm.failure_waits
 
     def record(self, key: str, error: str) -> None:
         """The caller has claimed the key."""

@@ -20,12 +20,10 @@ from lastro.pipeline.paying import Payment
 from lastro.pipeline.report import PaidResult, Report
 from lastro.pipeline.work import S, Work
 from lastro.pipeline.workspace import Workspace
-from lastro.vault.documents import Document
+from lastro.vault.documents import Document, despite_edits
 from lastro.vault.transaction import EditedMeanwhileError
 
 WRITE_EVERY_SECONDS = 15
-# How often a document is read again, if a person keeps saving one of its files just as we write.
-WRITE_TRIES = 3
 
 log = logging.getLogger(__name__)
 
@@ -93,17 +91,16 @@ class PaidRun(Generic[S]):
         return admitted
 
     def _write(self, document: Document, steps: Sequence[S]) -> None:
-        for tries_left in reversed(range(WRITE_TRIES)):
-            try:
-                if self._work.write(document, steps, self._report):
-                    self.changed.add(document.slug)
-            except EditedMeanwhileError as error:
-                if not tries_left:
-                    self._report.fail(str(error))
-                document = self._workspace.document(document.slug)
-                steps = self._steps(document, {step.item for step in steps}.__contains__)
-            else:
-                return
+        def write(documents: Sequence[Document]) -> bool:
+            (read,) = documents
+            due = steps if read is document else self._steps(read, {step.item for step in steps}.__contains__)
+            return self._work.write(read, due, self._report)
+
+        try:
+            if despite_edits([document], write):
+                self.changed.add(document.slug)
+        except EditedMeanwhileError as error:
+            self._report.fail(str(error))
 
     def _pay(self) -> None:
         steps = islice(self._unpaid(), self._payment.limit)

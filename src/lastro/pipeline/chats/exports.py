@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from pydantic import ValidationError
+from pydantic import Field, ValidationError
 
 from lastro.conversations import Conversation, Shape, mask, read_export
 from lastro.conversations.words import fold
@@ -38,7 +38,7 @@ class Export(Record):
     # What a form or a flag chose. None follows the settings.
     enabled: bool | None = None
     # The same for the later paid stages, which its conversations inherit.
-    switches: dict[str, bool] = {}
+    switches: dict[str, bool] = Field(default_factory=dict)
     removed: bool = False
 
     def label_of(self, row: int) -> str:

@@ -8,7 +8,7 @@ from lastro.conversations import Pair, combine
 from lastro.pipeline.chats.exports import Export
 from lastro.pipeline.chats.rows import CONVERSATIONS, RowStep
 from lastro.pipeline.paying import least_current
-from lastro.vault.documents import ChunkFile, Document, text_hash
+from lastro.vault.documents import ChunkFile, Document, despite_edits, text_hash
 from lastro.vault.folder import Vault
 from lastro.vault.manifest import ChunkEntry, ConversationOrigin, Extraction, Manifest, UnitEntry
 from lastro.vault.naming import chunk_ids, fingerprint
@@ -19,23 +19,29 @@ from lastro.vault.transaction import Transaction
 
 def write_pairs(vault: Vault, export: Export, steps: Sequence[RowStep]) -> list[str]:
     """Reports the edits that it kept aside, and the pairs that it held back."""
-    notes = []
-    with vault.transaction() as transaction:
-        for step in steps:
-            after = Document(vault, _manifest(export, step))
-            exists = vault.manifest_path(after.slug).exists()
-            before = Document(vault, vault.manifest(after.slug)) if exists else after
-            if before.manifest.removed:
-                continue
-            after = Document(vault, after.manifest.but(switches=switches_for(before.manifest, export)))
-            files = _files(before, after, combine(result.value for result in step.results), step.row.number)
-            notes += replace_files(before, after.manifest, files, transaction)
-            notes += [
-                f"{file.path.relative_to(vault.root)} had personal data, and waits for your review."
-                for file in files
-                if file.entry.held
-            ]
-    return notes
+
+    def stored(step: RowStep) -> Document:
+        exists = vault.manifest_path(step.row.slug).exists()
+        return Document(vault, vault.manifest(step.row.slug) if exists else _manifest(export, step))
+
+    def write(documents: Sequence[Document]) -> list[str]:
+        with vault.transaction() as transaction:
+            rows = (row for row in zip(documents, steps, strict=True) if not row[0].manifest.removed)
+            return [note for before, step in rows for note in _write(before, export, step, transaction)]
+
+    with vault.locked():
+        return despite_edits([stored(step) for step in steps], write)
+
+
+def _write(before: Document, export: Export, step: RowStep, transaction: Transaction) -> list[str]:
+    vault = before.vault
+    after = Document(vault, _manifest(export, step).but(switches=switches_for(before.manifest, export)))
+    files = _files(before, after, combine(result.value for result in step.results), step.row.number)
+    return replace_files(before, after.manifest, files, transaction) + [
+        f"{file.path.relative_to(vault.root)} had personal data, and waits for your review."
+        for file in files
+        if file.entry.held
+    ]
 
 
 def switches_for(manifest: Manifest, export: Export) -> dict[str, bool]:

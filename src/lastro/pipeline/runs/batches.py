@@ -155,8 +155,7 @@ def _batch_size(run: Run, stage: str, items: int) -> int:
 def _result(report: Report, stage: str) -> StageResult:
     """A refused key or an unreadable export is a failure of no one item."""
     paid = report.paid.get(stage, PaidResult())
-    # Noise is passed over again by each run, which is no reason to show the task as having worked.
-    result = paid.model_copy(update={"noise": 0, "skipped": paid.skipped + paid.noise}).as_stage()
+    result = paid.as_stage()
     if paid.stopped and not paid.done:
         return StageResult(failed=max(paid.failed + paid.pending, 1))
     return result.model_copy(update={"failed": max(result.failed, len(report.failures))})
