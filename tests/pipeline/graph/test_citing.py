@@ -1,9 +1,12 @@
+import json
+
 import pytest
 
 from lastro.citations import load_reference, verify_text
 from lastro.pipeline.graph.citing import cited_node
 from lastro.settings import load_settings
 from lastro.stores.graph import Subgraph
+from tests.decisions.records import record
 
 
 @pytest.mark.parametrize(
@@ -24,3 +27,12 @@ def test_each_form_of_citation_is_a_node_of_its_own_kind(tmp_path, text, label):
     reference = load_reference(load_settings(tmp_path))
     (citation,) = verify_text(text, reference).citations
     assert cited_node(Subgraph("a"), citation.id, reference).label == label
+
+
+def test_a_law_known_only_by_a_loose_name_is_no_node(user):
+    text = "Aplicam-se a Lei Seca e o art. 3º da LOMAN."
+    user.drop("stj.json", json.dumps([record(1) | {"ementa": text}]))
+    user.ingest()
+    laws = {row["id"] for row in user.run("graph", "MATCH (n:Law) RETURN n.id AS id", "--json").json}
+    assert "loman" in laws
+    assert "lei-seca" not in laws

@@ -18,7 +18,7 @@ def cite(graph: Subgraph, source: Node, citations: Iterable[tuple[str, str]], re
     """One edge to each thing that these ids and verdicts name. To cite an inciso is to cite its article."""
     by_node: dict[Node, list[tuple[str, str]]] = defaultdict(list)
     for id, verdict in citations:
-        if node := cited_node(graph, id, reference):
+        if not reference.is_loose_name(id) and (node := cited_node(graph, id, reference)):
             by_node[node].append((id, verdict))
     for node, cited in by_node.items():
         worst = min((verdict for _, verdict in cited), key=_WORST_FIRST.index)

@@ -93,7 +93,8 @@ class Projector:
         cited = ((each.id, each.verdict) for each in links.citations if each.id not in laws)
         cite(graph, decision, cited, self._reference)
         for law, articles in laws.items():
-            if applied := cited_node(graph, law, self._reference):
+            is_known = articles or not self._reference.is_loose_name(law)
+            if is_known and (applied := cited_node(graph, law, self._reference)):
                 graph.link(decision, "APLICA", applied, articles=list(articles))
 
     def _concepts(self, file: ChunkFile) -> list[str]:
