@@ -40,11 +40,11 @@ class DiskFullError(LastroError):
 
     def __str__(self) -> str:
         place, cause = self.args
-        return f"{place}: {cause}. Free some space and run again: the run goes on from where it stopped."
+        return f"{place}: the disk is full ({cause}). Free some space, and run again: nothing is lost."
 
 
 def explained(error: OSError) -> LastroError:
     """What the system refused, for the user."""
     if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
-        return DiskFullError(error.filename or "A write failed", f"the disk is full ({error.strerror})")
+        return DiskFullError(error.filename or "A write failed", str(error.strerror))
     return LastroError(f"{error}. Check the permissions and the disk, and run again: nothing is lost.")

@@ -1,5 +1,6 @@
-"""Looks for room on the disk before a step that must not meet a full one half way."""
+"""Tells when the disk is full: before a step that must not meet that half way, and after one that has."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -8,12 +9,31 @@ from lastro.errors import DiskFullError
 MEGABYTE = 1 << 20
 # Many times what the replies in flight take, with their lines in the logs.
 FOR_REPLIES = 16 * MEGABYTE
+# Many times what one write to an embedded store takes. Their engines do not all survive a full disk.
+FOR_A_STORE = 64 * MEGABYTE
+
+# Engines give the system's words, or SQLite's, and no error number.
+_FULL = re.compile("No space left on device|Disk quota exceeded|File too large|database or disk is full")
 
 
 def require_room(path: Path, needed: int) -> None:
     """Raises DiskFullError unless so many bytes are free where the path is, or will be."""
+    if not has_room(path, needed):
+        raise DiskFullError(path, f"the next step needs {-(-needed // MEGABYTE)} MB free")
+
+
+def has_room(path: Path, needed: int) -> bool:
     disk = shutil.disk_usage(next(place for place in (path, *path.parents) if place.exists()))
-    # Some network file systems report no size at all.
-    if disk.total and disk.free < needed:
-        room = f"{disk.free // MEGABYTE} MB are free, and the next step needs {-(-needed // MEGABYTE)} MB"
-        raise DiskFullError(path, f"the disk is full ({room})")
+    return disk.free >= needed or not disk.total  # some network file systems report no size at all
+
+
+def raise_if_full(path: Path, error: BaseException) -> None:
+    """Raises DiskFullError if that is why a store failed, so that nobody takes the store for damaged."""
+    if said := _FULL.search(str(error)):
+        raise DiskFullError(path, said[0]) from error
+    try:
+        full = not has_room(path, MEGABYTE)
+    except OSError:  # then the store's own error is the one to tell
+        return
+    if full:
+        raise DiskFullError(path, str(error).partition("\n")[0]) from error

@@ -11,7 +11,7 @@ from tests.user import LEASE, edit
 
 def test_killed_and_troubled_runs_end_in_the_same_vault_and_stores_as_calm_ones(tmp_path):
     counts = sequence(tmp_path, seed=0, changes=2)
-    assert counts["kills"] > 0
+    assert counts["struck"] > 0
     assert counts["calls"] > 0
 
 
@@ -41,7 +41,9 @@ def test_the_comparison_notices_a_file_a_payload_a_vector_and_a_node(user):
     [(-9, "ab", "abc", 2), (-9, "abc", "abc", None), (1, "a", "abc", None), (-9, "", "ab", None)],
 )
 def test_only_calls_in_flight_at_a_kill_may_be_repeated(code, first, second, repeated):
-    calm, *runs = (Run(each, 1, 1, list(asked)) for each, asked in [(0, "abc"), (code, first), (0, second)])
+    calm, *runs = (
+        Run(each, each < 0, 1, 1, list(asked)) for each, asked in [(0, "abc"), (code, first), (0, second)]
+    )
     if repeated is None:
         with pytest.raises(AssertionError):
             repeated_calls(calm, runs)

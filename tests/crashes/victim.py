@@ -3,12 +3,7 @@
 import contextlib
 import multiprocessing
 import os
-import random
-import signal
 import sys
-from dataclasses import dataclass
-
-from tests.crashes.stores import trouble_the_stores
 
 PRELOADED = ["tests.crashes.warm"]
 CHANGES_TO_FILES = ("open", "os.mkdir", "os.rename", "os.remove", "os.rmdir", "sqlite3.connect")
@@ -16,36 +11,27 @@ CHANGES_TO_FILES = ("open", "os.mkdir", "os.rename", "os.remove", "os.rmdir", "s
 _context = multiprocessing.get_context("forkserver")
 
 
-@dataclass(frozen=True)
-class Storm:
-    """The run is killed by the clock, or just before its nth change to a file, which few clocks would hit."""
-
-    seed: float
-    seconds: float | None = None
-    step: int | None = None
-
-
-def start(vault, variables, log, storm=None):
+def start(vault, variables, log, trouble=None):
     """The process, and a number in which it counts its steps."""
     _context.set_forkserver_preload(PRELOADED)
     steps = _context.RawValue("i")
-    process = _context.Process(target=_ingest, args=(str(vault), variables, str(log), storm, steps))
+    process = _context.Process(target=_ingest, args=(str(vault), variables, str(log), trouble, steps))
     process.start()
     return process, steps
 
 
-def _ingest(vault, variables, log, storm, steps):
+def _ingest(vault, variables, log, trouble, steps):
     from lastro.cli import main
 
     def count(event, arguments):
         if event in CHANGES_TO_FILES and _is_step(vault, event, arguments):
             steps.value += 1
-            if storm and steps.value == storm.step:
-                os.kill(os.getpid(), signal.SIGKILL)
+            if trouble and steps.value == trouble.step:
+                trouble.strike()
 
     os.environ.update(variables)
-    if storm:
-        trouble_the_stores(random.Random(storm.seed))
+    if trouble:
+        trouble.begin()
     sys.addaudithook(count)
     with (
         open(log, "w", buffering=1) as output,  # noqa: PTH123

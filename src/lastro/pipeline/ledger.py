@@ -7,6 +7,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from lastro.errors import StoreError
+from lastro.space import raise_if_full
 
 
 class Ledger:
@@ -39,7 +40,8 @@ class Ledger:
                 )
                 yield database
         except sqlite3.DatabaseError as error:
+            raise_if_full(self._path, error)
             raise StoreError(
-                f"{self._path}: cannot be used: {error}. Check the free disk space; "
+                f"{self._path}: cannot be used: {error}. Check its permissions; "
                 "if the file is damaged, delete it and run `lastro rebuild`."
             ) from error

@@ -13,6 +13,8 @@ from typing import Any
 
 from filelock import FileLock
 
+from lastro.errors import DiskFullError
+from lastro.space import FOR_A_STORE, raise_if_full, require_room
 from lastro.stores.graph.contract import GraphUnavailableError, Row
 from lastro.stores.graph.schema import EDGES, NODES, SCHEMA_VERSION
 
@@ -97,8 +99,7 @@ class GraphFile:
 
     @contextmanager
     def writing(self) -> Iterator[Session]:
-        with self._locked():
-            self._clear_draft()
+        with self._locked(), self._drafting():
             session = self._open_copy() or self._open_new(self._draft)
             try:
                 yield session
@@ -118,12 +119,18 @@ class GraphFile:
     @contextmanager
     def guarded(self) -> Iterator[None]:
         try:
-            yield
+            try:
+                yield
+            except OSError as error:
+                raise_if_full(self.path, error)
+                raise
+        except DiskFullError as error:  # the room for its copy may be all that is lacking
+            raise GraphUnavailableError(str(error)) from error
         except (RuntimeError, OSError, MemoryError, ImportError, UnicodeDecodeError) as error:
             cure = (
                 "Raise graph.memory_mb in lastro.toml"
                 if is_lack_of_memory(error)
-                else "Check the free disk space; if the file is damaged, run `lastro rebuild`"
+                else "Check its permissions; if the file is damaged, run `lastro rebuild`"
             )
             raise GraphUnavailableError(
                 f"{self.path}: the graph cannot be used: {str(error).rstrip('.!')}. {cure}."
@@ -134,6 +141,19 @@ class GraphFile:
         """A lock of its own for each call, so that threads wait for each other as processes do."""
         with self.guarded(), FileLock(self._lock):
             yield
+
+    @contextmanager
+    def _drafting(self) -> Iterator[None]:
+        """A draft that failed is deleted at once: it may be what fills the disk."""
+        self._clear_draft()
+        require_room(self.path, FOR_A_STORE + (self.path.stat().st_size if self.path.exists() else 0))
+        try:
+            yield
+        except (RuntimeError, OSError) as error:
+            raise_if_full(self.path, error)
+            raise
+        finally:
+            shutil.rmtree(self._draft.parent)
 
     def _open_published(self) -> Session:
         """The engine opens its path more than once, so a file that was replaced meanwhile is opened anew."""
@@ -173,6 +193,7 @@ class GraphFile:
             except RuntimeError as error:
                 if is_lack_of_memory(error):
                     raise
+                raise_if_full(self.path, error)
                 log.warning("%s cannot be opened (%s), so the graph starts anew", self.path, error)
             else:
                 opened.pop_all()
