@@ -6,7 +6,7 @@ from lastro.reading.formats import SUFFIXES
 from lastro.saved.encoding import decode
 
 # Raise it when any reader's output changes, so that stored texts are read again.
-READER_VERSION: int = 1
+READER_VERSION: int = 2
 
 __all__ = [
     "READER_VERSION",

@@ -26,6 +26,12 @@ def test_a_table_is_a_pipe_table(style):
     assert paragraphs(text) == [LEASE, PIPES, SURETY]
 
 
+def test_without_borders_a_cell_that_ends_in_a_preposition_goes_on_below():
+    rows = [*ROWS[:2], ["Carta do\nBanco Central", "5 dias", "9,00"], ROWS[3]]
+    text = typeset(Table(rows, colWidths=120, style=[("VALIGN", (0, 0), (-1, -1), "TOP")]))
+    assert "| Carta do Banco Central | 5 dias | 9,00 |" in text.body
+
+
 def test_bordered_cells_keep_their_wrapped_text():
     rows = [["Dever", "Garantia"], [LEASE, SURETY], ["Nenhum", DEPOSIT]]
     text = typeset(Table([[styled(cell) for cell in row] for row in rows], colWidths=200, style=GRID))

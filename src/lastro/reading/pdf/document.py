@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from lastro.errors import InputError
-from lastro.model import Text
+from lastro.model import Removed, Text
+from lastro.reading import markup
 from lastro.reading.hyphens import Vocabulary
-from lastro.reading.markup import assemble
 from lastro.reading.pdf.columns import columns_of
 from lastro.reading.pdf.contents import mark_contents
 from lastro.reading.pdf.endnotes import move_endnotes
@@ -32,16 +32,19 @@ def read_document(data: bytes, name: str) -> Text:
     lines = [line for block in blocks for line in block.lines]
     notes = [text for line in lines for note in line.notes for text, _ in note.lines]
     vocabulary = Vocabulary([*(line.text for line in lines), *notes])
-    body, page_starts = assemble(
+    body, page_starts = markup.assemble(
         piece for block in move_endnotes(blocks) for piece in pieces_of(block, vocabulary)
     )
     if not body:
         cause = " ".join(["the PDF has no text but headers and page numbers.", *source.warnings]).rstrip(".")
         raise InputError(name, cause, "Check that its pages are not blank, or scan them again")
+    struck = (
+        Removed(markup.line(text), "struck_out", page.number) for page in source.pages for text in page.struck
+    )
     return Text(
         body,
         page_starts,
-        tuple(removed),
+        (*removed, *struck),
         tuple(source.warnings),
         title=plausible(source.title) or evident_title(blocks, body_size),
         author=plausible(source.author),

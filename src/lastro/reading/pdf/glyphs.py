@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
+from lastro.reading.pdf.graphics import Frame, graphics_of, strokes_of
 from lastro.reading.pdf.layout import LOWER, RAISE, Border, Rule, Word
 
 # PDFium puts this in place of a hyphen that ends a line, and leaves out the line break.
@@ -37,6 +38,8 @@ class Drawing:
     # The share of the page under pictures.
     pictured: float
     shapes: int
+    # The thin horizontal strokes, of any length, and the marks of a reviewer's "strike out" tool.
+    strokes: list[Rule]
 
 
 class _Style(NamedTuple):
@@ -44,23 +47,6 @@ class _Style(NamedTuple):
     bold: bool
     font: str
     angle: int
-
-
-class _Frame(NamedTuple):
-    """Turns the file's coordinates into those of a reader who holds the text upright."""
-
-    cos: float
-    sin: float
-    left: float = 0
-    top: float = 0
-
-    def point(self, x: float, y: float) -> tuple[float, float]:
-        return x * self.cos + y * self.sin - self.left, x * self.sin - y * self.cos - self.top
-
-    def box(self, left: float, bottom: float, right: float, top: float) -> tuple[float, float, float, float]:
-        """Left, top, right and bottom."""
-        (x0, y0), (x1, y1) = self.point(left, bottom), self.point(right, top)
-        return min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1)
 
 
 class _Run(NamedTuple):
@@ -80,7 +66,7 @@ def read_drawing(page: pdfium.PdfPage) -> Drawing:
         upright = max((0, 90, 180, 270), key=angles.__getitem__)
         if _is_stamp_only(angles, upright, page):
             upright = page.get_rotation()
-        turn = _Frame(round(math.cos(math.radians(upright))), round(math.sin(math.radians(upright))))
+        turn = Frame(round(math.cos(math.radians(upright))), round(math.sin(math.radians(upright))))
         left, top, right, bottom = turn.box(*page.get_bbox())
         frame = turn._replace(left=left, top=top)
         words = list(_words(textpage.raw, text, [run for run in runs if run.style.angle == upright], frame))
@@ -91,9 +77,10 @@ def read_drawing(page: pdfium.PdfPage) -> Drawing:
         for angle, group in groupby(runs, key=lambda run: run.style.angle)
         if angle != upright
     ]
-    rules, borders, pictured, shapes = _graphics(page, frame)
+    rules, borders, pictured, shapes = graphics_of(page, frame)
+    strokes = strokes_of(page, frame)
     area = max((right - left) * (bottom - top), 1)
-    return Drawing(bottom - top, words, asides, rules, borders, pictured / area, shapes)
+    return Drawing(bottom - top, words, asides, rules, borders, pictured / area, shapes, strokes)
 
 
 def _is_stamp_only(angles: Counter[int], upright: int, page: pdfium.PdfPage) -> bool:
@@ -167,7 +154,7 @@ def _style(textpage: Any, index: int, fonts: dict[bytes, tuple[str, bool]]) -> _
     return _Style(max(round(abs(nominal) * height, 1), 0.1), bold, font, angle)
 
 
-def _words(textpage: Any, text: str, runs: list[_Run], frame: _Frame) -> Iterator[Word]:
+def _words(textpage: Any, text: str, runs: list[_Run], frame: Frame) -> Iterator[Word]:
     x, y, box = ctypes.c_double(), ctypes.c_double(), raw.FS_RECTF()
     for start, end, style in runs:
         raw.FPDFText_GetCharOrigin(textpage, start, x, y)
@@ -179,35 +166,3 @@ def _words(textpage: Any, text: str, runs: list[_Run], frame: _Frame) -> Iterato
         # The glyphs of a Type 3 font have a scale of their own, which only their box shows.
         size = style.size if style.size > 2 else max(round(abs(box.top - box.bottom)), 1)
         yield Word(_wording(text[start:end]), left, right, baseline, size, style.bold, style.font, spaced)
-
-
-def _graphics(page: pdfium.PdfPage, frame: _Frame) -> tuple[list[Rule], list[Border], float, int]:
-    """The rules, the borders, the area of the pictures and the number of shapes."""
-    rules: list[Rule] = []
-    borders: list[Border] = []
-    pictured, shapes = 0.0, 0
-    bounds = [ctypes.c_float() for _ in range(4)]
-    for index in range(raw.FPDFPage_CountObjects(page.raw)):
-        drawn = raw.FPDFPage_GetObject(page.raw, index)
-        kind = raw.FPDFPageObj_GetType(drawn)
-        if kind == raw.FPDF_PAGEOBJ_TEXT or not raw.FPDFPageObj_GetBounds(drawn, *bounds):
-            continue
-        left, top, right, bottom = frame.box(*(bound.value for bound in bounds))
-        if _holds_picture(drawn):
-            pictured += (right - left) * (bottom - top)
-            continue
-        shapes += max(raw.FPDFFormObj_CountObjects(drawn), raw.FPDFPath_CountSegments(drawn) // 20, 1)
-        if kind == raw.FPDF_PAGEOBJ_PATH and right - left > 15:
-            edges = (top, bottom) if bottom - top > 4 else ((top + bottom) / 2,)
-            rules += (Rule(left, right, edge) for edge in edges)
-        elif kind == raw.FPDF_PAGEOBJ_PATH and right - left < 4 and bottom - top > 6:
-            borders.append(Border((left + right) / 2, top, bottom))
-    return rules, borders, pictured, shapes
-
-
-def _holds_picture(drawn: Any) -> bool:
-    kind = raw.FPDFPageObj_GetType(drawn)
-    if kind != raw.FPDF_PAGEOBJ_FORM:
-        return bool(kind == raw.FPDF_PAGEOBJ_IMAGE)
-    count = raw.FPDFFormObj_CountObjects(drawn)
-    return any(_holds_picture(raw.FPDFFormObj_GetObject(drawn, index)) for index in range(count))

@@ -75,6 +75,8 @@ class Page:
     rules: Sequence[Rule] = ()
     asides: Sequence[str] = ()
     scanned: bool = False
+    # The wording that was struck through, which is in no span.
+    struck: Sequence[str] = ()
 
 
 class Column(NamedTuple):

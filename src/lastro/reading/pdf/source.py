@@ -21,6 +21,7 @@ from lastro.reading.pdf.grids import with_cells
 from lastro.reading.pdf.layout import Page, Span, Word
 from lastro.reading.pdf.ocr import OCR_CURE, OCR_WARNING, OcrError, ocr_available, recognise
 from lastro.reading.pdf.spans import spans_of
+from lastro.reading.pdf.striking import without_struck
 
 # PDFium must not be entered by two threads, even for different files.
 _PDFIUM = threading.Lock()
@@ -37,6 +38,8 @@ _UNREAD = f"Scans were left unread, because {OCR_WARNING}. {OCR_CURE}"
 _ILLEGIBLE = f"A broken font encoding made the text illegible, and {OCR_WARNING}. {OCR_CURE}"
 _REPAIRED = "A broken font encoding was repaired"
 _DAMAGED = "A broken font encoding left some words garbled; compare them with the original"
+_STRUCK = "Struck-through wording was left out"
+_MAYBE_STRUCK = "A line runs through wording that was kept; see in the original whether it is in force"
 _BROKEN = "The file is damaged, and pages could not be read"
 
 
@@ -81,6 +84,8 @@ def read_source(data: bytes, name: str) -> Source:
     if not any(page.spans or page.asides for page in pages if page.number not in unread):
         if unread:
             raise InputError(name, f"the PDF is a scan, which needs OCR, and {OCR_WARNING}", OCR_CURE)
+        if _STRUCK in troubles.pages:
+            raise InputError(name, "all of its text is struck out", "Use a version that is in force")
         cause = " ".join(["no text was found in the PDF.", *troubles.warnings()]).rstrip(".")
         raise InputError(name, cause, "Check that its pages are not blank, or scan them again")
     return Source(pages, bookmarks, title, author, troubles.warnings())
@@ -128,8 +133,14 @@ def _page(page: pdfium.PdfPage, number: int, troubles: _Troubles) -> Page:
         troubles.pages[_REPAIRED].append(number)
     if (illegible and troubles.can_ocr) or (not illegible and damaged_words(text)):
         troubles.pages[_DAMAGED].append(number)
+    striking = without_struck(words, drawing.strokes)
+    if striking.struck:
+        troubles.pages[_STRUCK].append(number)
+        spans = spans_of(striking.kept, drawing.borders)
+    if striking.doubtful:
+        troubles.pages[_MAYBE_STRUCK].append(number)
     spans = with_cells(spans, drawing.rules, drawing.borders)
-    return Page(number, drawing.height, spans, drawing.rules, drawing.asides)
+    return Page(number, drawing.height, spans, drawing.rules, drawing.asides, struck=striking.struck)
 
 
 def _is_scan(drawing: Drawing, text: str) -> bool:

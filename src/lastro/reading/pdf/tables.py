@@ -5,7 +5,7 @@ from functools import partial
 from itertools import pairwise, takewhile
 
 from lastro.reading.pdf.layout import Block, Cell, Line, Rule, Span
-from lastro.reading.pdf.wording import BULLET, CAPTION, ITEM, PROVISION, SECTION_NUMBER
+from lastro.reading.pdf.wording import BULLET, CAPTION, ITEM, PROVISION, SECTION_NUMBER, hangs
 
 _Track = tuple[float, float]
 
@@ -133,6 +133,8 @@ def _rows(run: list[Line], tracks: list[_Track], rules: Sequence[Rule]) -> list[
             _touched(line.spans[0], tracks)[:1] == [0]
             and (len(line.spans) == len(tracks) or not line.text[:1].islower())
             and not all(span.text[:1].islower() for span in line.spans)
+            # `Capitania dos`, and under it `Portos`, with the short cells beside it empty.
+            and not (len(line.spans) < len(tracks) and hangs(above.spans[0].text))
         )
         for above, line in pairwise(run)
     ]
