@@ -8,16 +8,21 @@ import zipfile
 
 import pypdfium2
 import pytest
+from openpyxl import Workbook
 
+from lastro.errors import InputError
 from lastro.limits import FILE_BYTES, LARGE_FILE_BYTES, MB, PAGES, UNPACKED_BYTES, UNPACKED_XML_BYTES
+from lastro.reading import text_as_it_is
 
 READ = """
 import json, resource, sys
 from pathlib import Path
 resource.setrlimit(resource.RLIMIT_DATA, (400_000_000, 400_000_000))
+from lastro.conversations import Shape, read_export
 from lastro.reading import read_file
-found = {path.name: next(read_file(path)) for path in Path(sys.argv[1]).iterdir()}
-print(json.dumps({name: getattr(item, "body", None) or str(item) for name, item in found.items()}))
+for path in Path(sys.argv[1]).iterdir():
+    item = next(read_export(path, Shape()) if path.suffix in (".csv", ".xlsx") else read_file(path))
+    print(json.dumps([path.name, getattr(item, "body", None) or getattr(item, "text", None) or str(item)]))
 """
 DEEP = 50_000
 EXPECTED = {
@@ -27,6 +32,11 @@ EXPECTED = {
     "fotos.docx": "it unpacks to over 1000 MB",
     "longo.pdf": "20001 pages, and the limit is 20000",
     "fundo.jsonl": "line 1",
+    "larga.md": "a table has over 2000000 cells",
+    "larga.html": "a table has over 2000000 cells",
+    "larga.csv": "50001 cells, and the limit is 2000",
+    # One stray cell makes a sheet of 300 million.
+    "esparsa.xlsx": "Fim do poço",
     # Depth alone loses no text.
     "fundo.html": "Fim do poço",
     "fundo.md": "Fim do poço",
@@ -56,12 +66,28 @@ def read(tmp_path_factory):
     (folder / "fundo.jsonl").write_text('{"_id": "1", "text": "a", "x": ' + "[" * DEEP + "]" * DEEP + "}")
     (folder / "fundo.html").write_text("<div>" * DEEP + "Fim do poço")
     (folder / "fundo.md").write_text("> " * DEEP + "Fim do poço")
-    return json.loads(subprocess.check_output([sys.executable, "-c", READ, folder], timeout=300))
+    (folder / "larga.md").write_text("|a" * 5000 + "|\n" + "|b|\n" * 5000)
+    (folder / "larga.html").write_text(
+        "<table><tr>" + "<td rowspan=9999 colspan=64>a" * 99 + "<tr><td>b<td>c" * 999
+    )
+    (folder / "larga.csv").write_text("id;texto\n1;" + "a;" * DEEP)
+    sheet = (book := Workbook()).active
+    sheet["A1"], sheet["A2"], sheet["XFD20000"] = "conversa", "Fim do poço", " "
+    book.save(folder / "esparsa.xlsx")
+    output = subprocess.check_output([sys.executable, "-c", READ, folder], timeout=300)
+    return dict(map(json.loads, output.splitlines()))
 
 
 @pytest.mark.parametrize("name", EXPECTED)
 def test_a_file_past_a_limit_is_refused_with_it_in_little_memory(read, name):
     assert EXPECTED[name] in read[name]
+
+
+@pytest.mark.parametrize(("opening", "cause"), [(b"%PDF-1.7", "it is a PDF"), (b"Art.", "over 0 MB")])
+def test_a_piped_text_is_refused_if_it_is_a_pdf_or_too_long(monkeypatch, opening, cause):
+    monkeypatch.setattr("lastro.reading.files.FILE_BYTES", 10)
+    with pytest.raises(InputError, match=cause):
+        text_as_it_is(io.BytesIO(opening * (1 if b"%" in opening else 3)), "standard input")
 
 
 def test_an_ingest_refuses_it_before_copying_it_and_goes_on(user):

@@ -23,6 +23,14 @@ def test_the_environment_beats_the_file_however_that_was_saved(tmp_path, monkeyp
     ("content", "cause"),
     [
         ("[chunking", "cannot be read as TOML"),
+        ("[qdrant]\ncollection = “segredo”", "straight quotation marks"),
+        ('[embedding]\nmodel = "C:\\Users\\segredo"\n', "path with /"),
+        ("[llm]\nbudget = 12,5\n", "with a point"),
+        ("[context]\nenabled = True", "small letters"),
+        ("[chunking]\nstrategy = fixed", "in quotation marks"),
+        ("budget = 3", "did you mean llm.budget"),
+        ("[Chunking]\nchunk_tokens\xa0=\xa0800", "did you mean chunking"),
+        pytest.param("a = " + "[" * 5000, "nested too deeply", id="deep"),
         ("[chunking]\nsize = 3", "chunking.size: no such setting"),
         ("[search]\ndense_weight = 2", "search.dense_weight: input should be less"),
         ('[qdrant]\napi_key = "segredo"', "set QDRANT_API_KEY"),
@@ -33,6 +41,12 @@ def test_a_wrong_setting_names_the_file_and_the_cause(tmp_path, content, cause):
     with pytest.raises(UsageError, match=f"lastro.toml: .*{cause}") as caught:
         load_settings(tmp_path)
     assert "segredo" not in str(caught.value)
+
+
+def test_the_suffix_that_notepad_adds_does_not_hide_the_file(tmp_path):
+    (tmp_path / "lastro.toml.txt").write_text("[llm]\nbudget = 1")
+    with pytest.raises(UsageError, match=r"Rename it to lastro\.toml"):
+        load_settings(tmp_path)
 
 
 def test_a_key_is_not_shown_with_the_settings(tmp_path, monkeypatch):

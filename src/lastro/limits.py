@@ -1,4 +1,4 @@
-"""The most that one file may hold, checked before it is parsed. docs/limits.md gives the reasons."""
+"""The most that one file may hold. docs/limits.md gives the reasons."""
 
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile, is_zipfile
@@ -14,10 +14,21 @@ FILE_BYTES = 100 * MB
 UNPACKED_BYTES = 1000 * MB
 UNPACKED_XML_BYTES = 200 * MB
 PAGES = 20_000
-# As many as a spreadsheet has.
-COLUMNS = 16_384
+COLUMNS = 2000
+# Of one table in a document, the empty ones included.
+CELLS = 2_000_000
 
 SPLIT = "Split it into smaller files"
+
+
+class TableTooLargeError(Exception):
+    """Raised deep in a reader, where the file's name is not known."""
+
+
+def require_table_fits(cells: int) -> None:
+    """Each row is as wide as the widest, so a small file can stand for a vast table."""
+    if cells > CELLS:
+        raise TableTooLargeError(f"a table has over {CELLS} cells")
 
 
 def require_within_limits(path: Path, name: str) -> None:

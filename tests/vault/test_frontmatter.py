@@ -49,3 +49,7 @@ LAUGHS = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}]\n" fo
 def test_broken_frontmatter_names_the_file_and_the_cause(header, cause):
     with pytest.raises(InputError, match=f"001.md: .*{cause}"):
         fields_of(f"---\n{header}---\nCorpo", "001.md")
+
+
+def test_tabs_that_an_editor_leaves_are_white_space():
+    assert fields_of("---\nano: 1\t\ntags:\n\t- a\n---\nx", "a.md") == {"ano": 1, "tags": ["a"]}

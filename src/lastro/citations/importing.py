@@ -15,6 +15,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
+from types import SimpleNamespace
 from typing import IO
 
 import ijson
@@ -112,7 +113,10 @@ def _rows(file: Path, counts: Counter[str]) -> Iterator[tuple[str, str, str, str
         raise unopened(str(file), error) from error
     except (ijson.JSONError, UnicodeDecodeError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
         read = counts["records"] - before["records"]
-        cause = f"it cannot be read after record {read} ({str(error).strip().splitlines()[0].rstrip('.')})"
+        said = str(error).strip().splitlines()[0].rstrip(".")
+        # The parser's message is bytes where it quotes some that are not UTF-8.
+        detail = "it is not in UTF-8" if said.startswith(("b'", 'b"')) else said
+        cause = f"it cannot be read after record {read} ({detail})"
         raise InputError(str(file), cause, _CURE) from error
     new = counts - before
     if new["records"] and new["records"] == new["skipped"]:
@@ -139,8 +143,9 @@ def _parse(stream: IO[bytes]) -> Iterator[object]:
     encoding = json.detect_encoding(opening)
     is_array = opening.decode(encoding, "ignore").lstrip().startswith("[")
     stream.seek(len(codecs.BOM_UTF8) if encoding == "utf-8-sig" else 0)
-    # PowerShell saves what it downloads as UTF-16.
-    narrow = stream if encoding.startswith("utf-8") else codecs.EncodedFile(stream, "utf-8", encoding)
+    # PowerShell saves what it downloads as UTF-16. Given more than `read`, ijson would go round the recoder.
+    recoded = SimpleNamespace(read=codecs.EncodedFile(stream, "utf-8", encoding).read)
+    narrow = stream if encoding.startswith("utf-8") else recoded
     yield from ijson.items(narrow, "item" if is_array else "", multiple_values=True)
 
 

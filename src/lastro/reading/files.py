@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from lastro.errors import InputError
-from lastro.limits import FILE_BYTES, MB, SPLIT
+from lastro.limits import FILE_BYTES, MB, SPLIT, TableTooLargeError
 from lastro.model import Text
 from lastro.reading.chat_files import looks_like_chat
 from lastro.reading.chats import chat_error
@@ -50,6 +50,8 @@ def read_file(path: Path, name: str | None = None) -> Iterator[Text | InputError
         yield error
     except RecursionError:
         yield InputError(name, "its tables or lists are nested too deeply", "Save it as PDF or plain text")
+    except TableTooLargeError as error:
+        yield InputError(name, str(error), "Split the table")
     except MemoryError:
         yield InputError(name, "there is not enough memory to read it", SPLIT)
     except ImportError as error:

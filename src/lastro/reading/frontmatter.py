@@ -11,6 +11,7 @@ from ruamel.yaml.error import YAMLError
 
 from lastro.errors import InputError
 from lastro.reading import markup
+from lastro.vault.frontmatter import without_edge_tabs
 
 _FENCED = re.compile(r"\s*+---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
 # Frontmatter keys are identifiers; a text between two rules may open with `Nota do autor: ...`.
@@ -26,8 +27,8 @@ def split_frontmatter(source: str, name: str) -> tuple[dict[str, Any], str, tupl
         return {}, source, ()
     key = _KEY.match(fenced[1])
     try:
-        fields = YAML(typ="safe", pure=True).load(fenced[1])
-    except (YAMLError, ValueError, TypeError, RecursionError) as error:
+        fields = YAML(typ="safe", pure=True).load(without_edge_tabs(fenced[1]))
+    except (YAMLError, ValueError, TypeError, LookupError, AssertionError, RecursionError) as error:
         problem = getattr(error, "problem", None) or error
         warnings = (f"its frontmatter is not valid YAML ({problem}), and was read as text",) if key else ()
         return {}, _as_text(source, fenced), warnings

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from lastro.limits import require_table_fits
 from lastro.model import PageStart
 from lastro.vault.markers import without_markers
 
@@ -82,6 +83,7 @@ def table(rows: Sequence[Sequence[str]]) -> str:
     if not cells:
         return ""
     width = max(map(len, cells))
+    require_table_fits(len(cells) * width)
     first, *body = ("| " + " | ".join(row + [""] * (width - len(row))) + " |" for row in cells)
     header = f"{first}\n|{' --- |' * width}"
     parts = [header]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from lastro.limits import require_table_fits
 from lastro.reading import markup
 from lastro.reading.labels import opens_provision
 from lastro.reading.markup import Piece
@@ -73,6 +74,12 @@ def _holds_a_text(cell: Cell) -> bool:
 
 
 def _grid(rows: Sequence[Sequence[Cell]]) -> list[list[str]]:
+    spans = (
+        min(cell.columns, _WIDEST_SPAN) * min(cell.rows, len(rows) - n)
+        for n, row in enumerate(rows)
+        for cell in row
+    )
+    require_table_fits(sum(spans))
     grid: list[dict[int, str]] = [{} for _ in rows]
     for index, row in enumerate(rows):
         column = 0
@@ -84,4 +91,5 @@ def _grid(rows: Sequence[Sequence[Cell]]) -> list[list[str]]:
                 spanned.update(dict.fromkeys(range(column, column + width), ""))
                 spanned[column] = wording if not down or len(wording) <= _LONGEST_REPEATED else ""
     used = sorted({column for row in grid for column, wording in row.items() if wording})
+    require_table_fits(len(grid) * len(used))
     return [[row.get(column, "") for column in used] for row in grid]

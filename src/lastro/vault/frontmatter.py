@@ -73,6 +73,14 @@ def rewrite(text: str, name: str, changes: Mapping[str, Any], dropped: Iterable[
     return f"---\n{kept}{output.getvalue()}---\n\n{body}\n"
 
 
+def without_edge_tabs(header: str) -> str:
+    """Editors indent with tabs and leave them at a line's end, and the YAML parser refuses both."""
+    if "\t" not in header:
+        return header
+    lines = (line.rstrip() if "\t" in line else line for line in header.split("\n"))
+    return "\n".join(re.sub(r"^[ \t]+", lambda indent: indent[0].expandtabs(4), line) for line in lines)
+
+
 def _yaml(kind: str) -> "YAML":
     from ruamel.yaml import YAML
 
@@ -86,8 +94,10 @@ def _load(yaml: "YAML", text: str, name: str) -> Any:
     from ruamel.yaml.error import YAMLError
 
     try:
-        fields = yaml.load(split(text)[0])
-    except (YAMLError, ValueError) as error:
+        fields = yaml.load(without_edge_tabs(split(text)[0]))
+    except RecursionError as error:
+        raise InputError(name, "its frontmatter is nested too deeply", "Simplify it") from error
+    except (YAMLError, ValueError, TypeError, LookupError, AssertionError) as error:  # As ruamel raises them.
         mark = getattr(error, "problem_mark", None)
         where = f" at line {mark.line + 2}" if mark else ""
         cause = f"its frontmatter is not valid YAML{where} ({getattr(error, 'problem', None) or error})"

@@ -55,6 +55,7 @@ def _records(source: str, name: str) -> Iterator[Any]:
     position = _past_separators(source, 0)
     listed = source.startswith("[", position)
     position += listed
+    line, counted = 1, 0
     while (position := _past_separators(source, position)) < len(source):
         if listed and source[position] == "]":
             # Two files that were joined are two lists.
@@ -67,7 +68,7 @@ def _records(source: str, name: str) -> Iterator[Any]:
             yield storable(record)
         except (ValueError, RecursionError) as error:
             detail = error.msg if isinstance(error, json.JSONDecodeError) else "an impossible value"
-            line = source.count("\n", 0, position) + 1
+            line, counted = line + source.count("\n", counted, position), position
             cause = f"the record is not valid JSON ({detail})"
             yield InputError(f"{name}, line {line}", cause, "Download the file again")
             if not (following := _RECORD_OPENS.search(source, position + 1)):

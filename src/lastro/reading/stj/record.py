@@ -28,6 +28,9 @@ _SUBHEADING = re.compile(
     r"(?i)(?:[IVX]+\W+)?(?:caso em exame|quest\w+ em discuss.o|raz.es de decidir"
     r"|dispositivo(?: e teses?)?)\W*"
 )
+_CLOSED = re.compile(r"""(?i)(?<!\bart)(?<!\barts)(?<!\bn)(?<!\bfls)[.:;?!)"”]$""")
+# More than any subheading has.
+_TAIL_CHARS = 100
 _LABELLED = re.compile(r"(?i)(?:teses? de julgamento|(?:dispositivos?|jurisprud.ncia) relevantes? citad\w+):")
 
 
@@ -84,17 +87,22 @@ def _sections(record: Mapping[str, Any]) -> Iterator[str]:
 
 def _paragraphs(wording: str) -> list[str]:
     """Some records are wrapped at a fixed width and others are not, so a line break alone says nothing."""
-    paragraphs: list[str] = []
+    paragraphs: list[list[str]] = []
+    # Of the last paragraph: its end, and whether it is all in capitals.
+    tail, capitals, small = "", False, False
     for line in filter(None, map(markup.line, wording.splitlines())):
-        last = paragraphs[-1] if paragraphs else ""
         # A wrapped line may begin with the number of the article or law that the line before it names.
-        closed = re.search(r"""(?i)(?<!\bart)(?<!\barts)(?<!\bn)(?<!\bfls)[.:;?!)"”]$""", last)
-        opens = (_ITEM.match(line) and (closed or last.isupper())) or (closed and _LABELLED.match(line))
-        if not last or opens or _SUBHEADING.fullmatch(last) or (closed and _SUBHEADING.fullmatch(line)):
-            paragraphs.append(line)
-        else:
-            paragraphs[-1] += f" {line}"
-    return paragraphs
+        closed = _CLOSED.search(tail[-8:])
+        opens = (_ITEM.match(line) and (closed or (capitals and not small))) or (
+            closed and _LABELLED.match(line)
+        )
+        if not tail or opens or _SUBHEADING.fullmatch(tail) or (closed and _SUBHEADING.fullmatch(line)):
+            paragraphs.append([])
+            tail, capitals, small = "", False, False
+        paragraphs[-1].append(line)
+        tail = f"{tail} {line}".lstrip()[-_TAIL_CHARS:]
+        capitals, small = capitals or line.isupper(), small or not f"A{line}".isupper()
+    return list(map(" ".join, paragraphs))
 
 
 def _wording(value: Any) -> str:

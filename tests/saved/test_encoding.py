@@ -1,7 +1,7 @@
 import pytest
 
 from lastro.errors import InputError
-from lastro.reading import decode
+from lastro.saved.encoding import decode
 
 WORDING = "Art. 1º A locação é regida pelo § 2º, e não pela convenção.\n"
 
