@@ -14,7 +14,7 @@ class Claim:
     text: str
     # The words of the block that it comes from. None in a conversation's pair.
     quote: str | None
-    # A failed claim has None for each score, and is tried again by the next run.
+    # A failed claim has None for each score, and is tried again by a later run.
     status: Literal["scored", "failed"]
     coverage_score: float | None
     entailed_score: float | None

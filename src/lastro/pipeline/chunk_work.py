@@ -12,6 +12,7 @@ from lastro.pipeline.work import Outcome, Work, from_source, label_of
 from lastro.pipeline.workspace import Workspace
 from lastro.vault.documents import ChunkFile, Document
 from lastro.vault.manifest import Annotation, Manifest
+from lastro.vault.naming import fingerprint
 from lastro.vault.revision import annotated, save_revisions
 
 
@@ -39,6 +40,15 @@ class Step:
     @property
     def problem(self) -> InputError | None:
         return self.fault or self.file.fault
+
+
+def key_of(manifest: Manifest, file: ChunkFile) -> str:
+    """What a result about a chunk is kept by. Neither the chunk's number nor any file name is part of it."""
+    return fingerprint(file.body, manifest.first_title or manifest.title, file.entry.path)
+
+
+def basis_of(key: str, prompt_version: str, model: str) -> dict[str, str]:
+    return {"key": key, "prompt_version": prompt_version, "model": model}
 
 
 class Triage(Protocol):

@@ -8,7 +8,7 @@ from lastro.llm import Job, Task, load_prompt, model_for
 from lastro.llm.schemas import object_of
 from lastro.model import PATH_SEPARATOR
 from lastro.pipeline.account import Wording
-from lastro.pipeline.chunk_work import ChunkWork, Step
+from lastro.pipeline.chunk_work import ChunkWork, Step, basis_of, key_of
 from lastro.pipeline.paid_stage import PaidStage
 from lastro.pipeline.paying import Receipts
 from lastro.pipeline.report import PaidResult
@@ -19,7 +19,6 @@ from lastro.settings import Settings
 from lastro.vault.documents import ChunkFile, Document
 from lastro.vault.folder import Vault
 from lastro.vault.manifest import Annotation, Manifest
-from lastro.vault.naming import fingerprint
 
 NAME = "context"
 FIELD = "contexto"
@@ -87,16 +86,16 @@ class ContextTriage:
         self, manifest: Manifest, file: ChunkFile, surroundings: "_Surroundings", redo_since: str | None
     ) -> Step:
         # The surroundings are no part of the key, or an edit would pay again for the chunk after it too.
-        key = fingerprint(file.body, manifest.first_title or manifest.title, file.entry.path)
+        key = key_of(manifest, file)
         ours = file.entry.annotations.get(NAME)
         if ours and redo_since is None:
-            if ours.basis == _basis(key, self.task.prompt_version, self.model.name):
+            if ours.basis == basis_of(key, self.task.prompt_version, self.model.name):
                 return Step(file, "skipped")
             if not self._refresh_stale:
                 return Step(file, "stale")
         if result := self._receipts.usable(key, redo_since):
             annotation = Annotation(
-                fields={FIELD: result.value[FIELD]}, basis=_basis(key, result.prompt_version, result.model)
+                fields={FIELD: result.value[FIELD]}, basis=basis_of(key, result.prompt_version, result.model)
             )
             return Step(file, "skipped") if annotation == ours else Step(file, "reused", annotation)
         opening, before = surroundings.of(file)
@@ -109,10 +108,6 @@ class ContextTriage:
         )
         label = label_of(file, manifest.slug)
         return Step(file, "unpaid", jobs=(Job(key, text, validate_reply, label, redo_since is not None),))
-
-
-def _basis(key: str, prompt_version: str, model: str) -> dict[str, str]:
-    return {"key": key, "prompt_version": prompt_version, "model": model}
 
 
 def _is_theirs(file: ChunkFile) -> bool:

@@ -2,7 +2,7 @@
 
 import json
 
-from lastro.pipeline.coverage.tools import _in_index
+from lastro.pipeline.coverage.tools import _in_graph, _in_index
 from lastro.pipeline.workspace import Workspace
 from lastro.settings import load_settings
 from tests.claims.examiner import examine
@@ -32,8 +32,10 @@ def test_a_dry_run_prices_the_scoring_of_pairs_or_says_that_it_cannot_yet(user, 
 
 
 def test_a_look_up_shows_no_document_whose_coverage_is_off(user):
-    user.ingest(user.drop("sigiloso.md", LEASE), "--no-coverage")
-    user.ingest(user.drop("aberto.md", "Guardam-se bicicletas no pátio."))
+    user.ingest(user.drop("sigiloso.md", f"{LEASE}\nVale o art. 476 do CC."), "--no-coverage")
+    user.ingest(user.drop("aberto.md", "Guardam-se bicicletas no pátio, pelo art. 476 do CC."))
     with Workspace(load_settings(user.vault)) as workspace:
         found = _in_index(workspace, "bicicletas")
+        linked = _in_graph(workspace, "art. 476 do CC")
     assert ("aberto.md" in found, "sigiloso.md" in found) == (True, False)
+    assert (linked.count("cita"), "Locação" in linked) == (1, False)

@@ -32,7 +32,8 @@ NOTHING, UNAVAILABLE = "Nada encontrado.", "Ferramenta indisponível. Avalie sem
 _RELATIONS = {"TEXT_OF": "tem o texto de", "CITA": "cita", "CITA_PRECEDENTE": "cita", "ABOUT": "trata de"}
 _CHUNKS = """MATCH (d:Document)<-[:PART_OF]-(c:Chunk)-[:{edge}]->(n)
 WHERE n.id IN $ids AND d.kind <> 'conversation'
-RETURN d.title AS document, c.title AS chunk, n.name AS name, c.key AS key ORDER BY key LIMIT $most"""
+RETURN d.id AS slug, d.title AS document, c.title AS chunk, n.name AS name, c.key AS key
+ORDER BY key LIMIT $most"""
 _CLAIMS = """MATCH (k:Claim)-[:ORIGINATES_FROM]->(:Block)-[:PART_OF]->(c:Chunk)
 WHERE c.key IN $keys AND k.status = 'scored' RETURN k.text AS text ORDER BY text LIMIT 500"""
 
@@ -110,6 +111,7 @@ def _in_graph(workspace: Workspace, query: str) -> str:
         row | {"relation": relation}
         for edge, relation in _RELATIONS.items()
         for row in workspace.graph.query(_CHUNKS.format(edge=edge), parameters)
+        if _may_be_sent(workspace.vault, row["slug"])
     ]
     if not rows:
         return ""
