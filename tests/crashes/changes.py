@@ -20,7 +20,7 @@ def change(user, seed):
         for path in (user.vault / folder).rglob("[0-9]*.md")
     )
     ways = [add] * 3 * (len(sources) < MOST_SOURCES)
-    ways += [edit, edit, rename, delete] * bool(sources) + [edit_body, edit_field] * bool(notes)
+    ways += [edit, edit, rename, delete] * bool(sources) + [edit_body, edit_field] * 2 * bool(notes)
     way = chance.choice(ways)
     target = chance.choice(notes if way in (edit_body, edit_field) else sources or [None])
     way(user, target, chance.randrange(10**6))

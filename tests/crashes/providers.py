@@ -27,8 +27,6 @@ FAULTS = (
 
 
 def _minimax(prompt):
-    if is_extraction(prompt) or is_scoring(prompt):
-        return examine(prompt)
     return json.dumps({"contexto": "Trata de contratos."} if '"contexto"' in prompt else TAGS)
 
 
@@ -55,6 +53,6 @@ class Providers(ExitStack):
                     return Reply(hang_up=True)
                 time.sleep(0.2)
             answered.append(question)
-            return usual(question)
+            return examine(question) if is_extraction(question) or is_scoring(question) else usual(question)
 
         return reply
