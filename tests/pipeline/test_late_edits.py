@@ -1,8 +1,11 @@
-"""A person saves a chunk file while a run is writing to it, or after one died half way."""
+"""Files change under a command: a person saves one during a run or after a crash, or a run deletes one."""
+
+from pathlib import Path
 
 import pytest
 
 from lastro.vault import transaction
+from lastro.vault.folder import Vault
 from tests.pipeline.mortality import Death
 from tests.user import SMALL_CHUNKS, book, edit, fields
 
@@ -57,3 +60,12 @@ def test_edits_made_after_a_crash_are_kept_aside_when_the_next_run_completes_it(
     (kept,) = user.check()["kept_aside"]
     assert "revisto" in (user.vault / kept).read_text()
     assert len(user.chunk_files("manual")) == 3
+
+
+def test_status_answers_though_a_run_deletes_what_it_has_just_listed(user, chunks, monkeypatch):
+    slugs, is_file = Vault.slugs, Path.is_file
+    monkeypatch.setattr(Vault, "slugs", lambda vault, *prefix: [*slugs(vault, *prefix), "apagado"])
+    monkeypatch.setattr(Path, "is_file", lambda path: path == chunks[0] or is_file(path))
+    chunks[0].unlink()
+
+    assert {slug: each["stages"]["chunk"] for slug, each in user.status().items()} == {"manual": "pending"}

@@ -9,7 +9,7 @@ from lastro.evaluation.retrieval.trials import Asking
 from lastro.pipeline.report import Report
 from lastro.pipeline.workspace import Workspace
 from lastro.vault.naming import digest
-from lastro.vault.transaction import write_atomically
+from lastro.vault.writing import write_atomically
 
 RETRIEVAL = "retrieval"
 FORMS = ("jsonl", "csv", "xlsx")

@@ -16,7 +16,7 @@ from lastro.errors import InputError
 from lastro.vault.documents import ChunkFile, Document
 from lastro.vault.folder import Vault
 from lastro.vault.naming import fingerprint
-from lastro.vault.transaction import write_atomically
+from lastro.vault.writing import write_atomically
 
 # What the model said of each chunk, by the id of its row in the sheet.
 Answers = dict[str, dict[str, Any]]

@@ -11,7 +11,7 @@ from lastro.editors import as_saved
 from lastro.errors import InputError
 from lastro.settings import Settings
 from lastro.vault.naming import fingerprint
-from lastro.vault.transaction import write_atomically
+from lastro.vault.writing import write_atomically
 
 
 class Result(BaseModel):

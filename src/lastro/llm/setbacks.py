@@ -12,7 +12,7 @@ from lastro.llm.models import model_for
 from lastro.llm.results import file_stem
 from lastro.settings import Settings
 from lastro.vault.naming import fingerprint
-from lastro.vault.transaction import write_atomically
+from lastro.vault.writing import write_atomically
 
 log = logging.getLogger(__name__)
 

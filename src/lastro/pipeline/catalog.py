@@ -1,6 +1,7 @@
 """Tells which documents a file is: the same as before, a renamed one, or new."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -24,7 +25,7 @@ class Listing:
 class Catalog:
     """The vault's documents by source. The caller holds the vault's lock."""
 
-    def __init__(self, vault: Vault) -> None:
+    def __init__(self, vault: Vault, manifests: Iterable[Manifest] | None = None) -> None:
         self._vault = vault
         self._slugs: set[str] = set()
         self._sources: dict[str, dict[str, Listing]] = defaultdict(dict)
@@ -32,7 +33,7 @@ class Catalog:
         self._origins: dict[str, str] = {}
         self._hashes: dict[str, list[str]] = defaultdict(list)
         self.adopted: dict[str, Listing] = {}
-        for manifest in vault.manifests():
+        for manifest in vault.manifests() if manifests is None else manifests:
             self.add(manifest)
 
     def add(self, manifest: Manifest) -> None:

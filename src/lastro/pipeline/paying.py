@@ -16,7 +16,7 @@ from lastro.pipeline.report import Forecast, PaidResult
 from lastro.settings import Settings
 from lastro.vault.folder import Vault
 from lastro.vault.naming import fingerprint
-from lastro.vault.transaction import write_atomically
+from lastro.vault.writing import write_atomically
 
 
 class Payment(BaseModel, frozen=True):

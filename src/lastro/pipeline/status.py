@@ -79,11 +79,13 @@ def status(settings: Settings) -> Status:
     with Workspace(settings) as workspace:
         vault = workspace.vault
         result = Status(vault=str(vault.root), embedding_model=vault.model, kept_aside=vault.kept_files())
-        survey = _Survey(workspace)
+        survey, catalog = _Survey(workspace), Catalog(vault, ())
         vocabulary = load_vocabulary(settings)
         unknown: Counter[tuple[str, str]] = Counter()
         for batch in workspace.batches(vault.slugs()):
-            documents = [workspace.document(slug) for slug in batch]
+            documents = [Document(vault, manifest) for manifest in vault.manifests(batch)]
+            for document in documents:
+                catalog.add(document.manifest)
             result.removed += [document.slug for document in documents if document.manifest.removed]
             documents = [doc for doc in documents if not (doc.manifest.removed or doc.manifest.conversation)]
             result.documents += survey.statuses(documents)
@@ -94,7 +96,6 @@ def status(settings: Settings) -> Status:
         result.exports = export_statuses(workspace)
         result.spent = total_spent(settings)
         if vault.sources.is_dir():
-            catalog = Catalog(vault)
             files = (
                 found.path for found in discover(vault, [vault.sources]).found if not found.path.is_dir()
             )

@@ -130,8 +130,7 @@ class Document:
                 if path.is_file()
                 else self._renamed.get(str(entry.fields.get("knowledge_id") or entry.fields.get("qa_id")))
             )
-            if found:
-                text = as_saved(found.read_bytes())
+            if found and (text := _text_of(found)) is not None:
                 files.append(ChunkFile(entry, found, as_written(text, entry, full_text), text))
         return files
 
@@ -145,7 +144,7 @@ class Document:
         """Files under a name that we did not give, by their id: Obsidian renames a note with its title."""
         ours = {entry.file for entry in self.manifest.chunks}
         others = [path for path in sorted(self.folder.glob("*.md")) if path.name not in ours]
-        headers = ((path, frontmatter.split(as_saved(path.read_bytes()))[0]) for path in others)
+        headers = ((path, frontmatter.split(_text_of(path) or "")[0]) for path in others)
         return {match[1]: path for path, header in headers if (match := _KNOWLEDGE_ID.search(header))}
 
     def keep_aside(self, path: Path, transaction: Transaction) -> str:
@@ -165,6 +164,14 @@ class Document:
         """Deletes these files, but keeps aside those that a person touched."""
         self.vacate(files, transaction)
         return [self.keep_aside(file.path, transaction) for file in files if file.touched]
+
+
+def _text_of(path: Path) -> str | None:
+    """None if it is gone: to a reader that takes no lock, a run may be renumbering the files."""
+    try:
+        return as_saved(path.read_bytes())
+    except (FileNotFoundError, IsADirectoryError):
+        return None
 
 
 def despite_edits(documents: Sequence[Document], write: Callable[[Sequence[Document]], Written]) -> Written:

@@ -2,8 +2,8 @@
 
 import json
 import logging
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -15,7 +15,8 @@ from lastro.editors import as_saved
 from lastro.errors import InputError, LastroError, UsageError
 from lastro.settings import SETTINGS_FILE, Settings
 from lastro.vault.manifest import Manifest
-from lastro.vault.transaction import Transaction, append_whole, recover, write_atomically
+from lastro.vault.transaction import Transaction, recover
+from lastro.vault.writing import append_whole, write_atomically
 
 FORMAT = 1
 FULL_TEXT = "_RAW_FULL.md"
@@ -117,8 +118,11 @@ class Vault:
                 str(path), f"the manifest is damaged ({error.errors()[0]['msg']})", cure
             ) from error
 
-    def manifests(self) -> Iterator[Manifest]:
-        return map(self.manifest, self.slugs())
+    def manifests(self, slugs: Iterable[str] | None = None) -> Iterator[Manifest]:
+        """Of all documents, or of these; but for those that another run has deleted meanwhile."""
+        for slug in self.slugs() if slugs is None else slugs:
+            with suppress(FileNotFoundError):
+                yield self.manifest(slug)
 
     def save(self, manifest: Manifest, transaction: Transaction) -> None:
         transaction.write(self.manifest_path(manifest.slug), manifest.model_dump_json(indent=1) + "\n")

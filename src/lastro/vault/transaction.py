@@ -5,17 +5,15 @@ be repeated, as what is no longer in the staging folder has already been moved. 
 """
 
 import errno
-import glob
 import json
-import os
 import shutil
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from pathlib import Path
 
 from lastro.editors import as_saved
 from lastro.errors import InputError
 from lastro.vault.naming import digest, first_free
+from lastro.vault.writing import write_atomically, write_durably
 
 PLAN = "plan.json"
 # Written once every folder that moves has left its old place, which another may then take.
@@ -25,40 +23,6 @@ WRITERS = 16
 
 class EditedMeanwhileError(InputError):
     """A person saved a file between our reading it and our writing it. Nothing was changed."""
-
-
-def write_atomically(path: Path, data: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    while not _replaced(path, data):
-        continue
-    for litter in path.parent.glob(f".{glob.escape(path.name)}.????????.tmp"):  # of a writer that was killed
-        litter.unlink(missing_ok=True)
-
-
-def _replaced(path: Path, data: bytes) -> bool:
-    """False if another writer of the file took our draft for litter."""
-    # Not by process id, which threads share, and so do containers.
-    draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}.tmp")
-    try:
-        _write_durably(draft, data, path)
-        with suppress(FileNotFoundError):
-            draft.replace(path)
-            return True
-        return False
-    finally:
-        draft.unlink(missing_ok=True)
-
-
-def append_whole(path: Path, line: bytes) -> None:
-    """One unbuffered write in append mode, so that the lines of two processes never mix."""
-    try:
-        with path.open("ab", buffering=0) as file:
-            if (written := file.write(line)) < len(line):
-                file.truncate(file.tell() - written)  # half a line would spoil the next one too
-                raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
-    except OSError as error:
-        error.filename = str(path)
-        raise
 
 
 class Transaction:
@@ -128,7 +92,7 @@ class Transaction:
                 (self._staging / name).mkdir()
             # A disk confirms many writes at once about as fast as one.
             with ThreadPoolExecutor(WRITERS) as writers:
-                list(writers.map(_write_durably, staged, staged.values(), [*changed, draft]))
+                list(writers.map(write_durably, staged, staged.values(), [*changed, draft]))
             for path, text in expected.items():
                 if not _reads_as(path, text):
                     cause = "it was edited while Lastro was writing to it, and your edit stands"
@@ -194,18 +158,6 @@ def _shelve_if_edited(path: Path, text_digest: str, shelf: Path) -> None:
 def place_on(shelf: Path, path: Path) -> Path:
     """Where in that folder the file can go, under a name like its own."""
     return shelf / f"{first_free(path.stem, lambda stem: (shelf / f'{stem}.md').exists())}.md"
-
-
-def _write_durably(draft: Path, data: bytes, target: Path) -> None:
-    """An error names the target, which is the file that the user knows."""
-    try:
-        with draft.open("wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-    except OSError as error:
-        error.filename = str(target)
-        raise
 
 
 def _land(item: Path, target: Path) -> None:

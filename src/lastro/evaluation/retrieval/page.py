@@ -7,7 +7,7 @@ from jinja2 import Environment, StrictUndefined
 
 from lastro.evaluation.accuracy import CONFIDENCE
 from lastro.evaluation.retrieval.findings import Findings
-from lastro.vault.transaction import write_atomically
+from lastro.vault.writing import write_atomically
 
 # Okabe and Ito's, which people who are colour-blind can tell apart. Past them, lines are dashed.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555")

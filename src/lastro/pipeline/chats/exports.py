@@ -19,7 +19,7 @@ from lastro.pipeline.discovery import discover
 from lastro.vault.folder import Vault
 from lastro.vault.manifest import Record
 from lastro.vault.naming import digest, fingerprint, first_free, slugify
-from lastro.vault.transaction import write_atomically
+from lastro.vault.writing import write_atomically
 
 # Between an export's name and a conversation's hash. No other slug has two hyphens in a row.
 SEPARATOR = "--"

@@ -11,7 +11,7 @@ from lastro.pipeline.workspace import Workspace
 from lastro.settings import Settings
 from lastro.vault.documents import ChunkFile, with_body
 from lastro.vault.pair_files import is_held_back, question_and_answer
-from lastro.vault.transaction import write_atomically
+from lastro.vault.writing import write_atomically
 
 PLACEHOLDER = "gs://BUCKET/knowledge_base_rag"
 # Vertex indexes a file whole, so it gets scored pairs from here, without their markers.

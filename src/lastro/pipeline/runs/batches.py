@@ -17,7 +17,7 @@ from lastro.pipeline.report import PaidResult, Report, StageResult
 from lastro.pipeline.runs.billing import has_run_out, mark_run_out, mark_start
 from lastro.pipeline.runs.run import Run
 from lastro.pipeline.workspace import Workspace
-from lastro.vault.transaction import write_atomically
+from lastro.vault.writing import write_atomically
 
 # Well under the 1,024 at which Airflow stops mapping: each task costs seconds to start.
 MOST_BATCHES = 64

@@ -8,7 +8,7 @@ from lastro.llm.costs import CALLS_LOG
 from lastro.pipeline.report import PaidResult, Report
 from lastro.pipeline.runs.run import Run
 from lastro.vault.folder import Vault
-from lastro.vault.transaction import write_atomically
+from lastro.vault.writing import write_atomically
 
 EARLIER_TRIES = "earlier tries"
 

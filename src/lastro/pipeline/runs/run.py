@@ -20,7 +20,7 @@ from lastro.pipeline.workspace import Workspace
 from lastro.settings import Settings
 from lastro.vault.folder import Vault
 from lastro.vault.naming import fingerprint
-from lastro.vault.transaction import write_atomically
+from lastro.vault.writing import write_atomically
 
 # For so long a task can be cleared alone. After that, the run starts again from its first task.
 KEPT_SECONDS = 7 * 24 * 3600

@@ -4,7 +4,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from lastro.vault.transaction import append_whole, write_atomically
+from lastro.vault.writing import append_whole, write_atomically
 
 
 @contextmanager
