@@ -15,13 +15,13 @@ from lastro.enrichment import (
 from lastro.errors import InputError
 from lastro.llm import Job, Result, Task, model_for
 from lastro.model import PATH_SEPARATOR
-from lastro.pipeline.chunk_work import Step
+from lastro.pipeline.chunk_work import Step, basis_of, key_of
 from lastro.pipeline.paying import Receipts, least_current, part_keys
 from lastro.pipeline.roles import Roles
+from lastro.pipeline.work import label_of
 from lastro.settings import Settings
 from lastro.vault.documents import ChunkFile
 from lastro.vault.manifest import Annotation, Manifest
-from lastro.vault.naming import fingerprint
 
 ENRICH = "enrich"
 STATUS = "status_enriquecimento"
@@ -82,7 +82,7 @@ class Triage:
             return None
         if not ours or status == JUNK:
             return Step(file, "skipped")
-        stale = ours.basis != self._basis(_key(manifest, file), self.task.prompt_version, self.model.name)
+        stale = ours.basis != basis_of(key_of(manifest, file), self.task.prompt_version, self.model.name)
         if stale and self._refresh_stale:
             return None
         respelt = ours.but(fields=self.vocabulary.apply(ours.fields))
@@ -99,10 +99,10 @@ class Triage:
             body=file.body,
             max_chars=self._max_chars,
         )
-        key = _key(manifest, file)
+        key = key_of(manifest, file)
         keys = part_keys(key, len(texts))
         results = [self._receipts.usable(part_key, redo_since) for part_key in keys]
-        label = f"chunks/{manifest.slug}/{file.path.name}"
+        label = label_of(file, manifest.slug)
         jobs = tuple(
             Job(part_key, text, validate_reply, label, again=redo_since is not None)
             for part_key, text, result in zip(keys, texts, results, strict=True)
@@ -121,13 +121,4 @@ class Triage:
             "modelo_enriquecimento": oldest.model,
             STATUS: COMPLETE,
         }
-        return Annotation(fields=fields, basis=self._basis(key, oldest.prompt_version, oldest.model))
-
-    @staticmethod
-    def _basis(key: str, prompt_version: str, model: str) -> dict[str, str]:
-        return {"key": key, "prompt_version": prompt_version, "model": model}
-
-
-def _key(manifest: Manifest, file: ChunkFile) -> str:
-    """What a result is about. Neither the chunk's number nor any file name is part of it."""
-    return fingerprint(file.body, manifest.first_title or manifest.title, file.entry.path)
+        return Annotation(fields=fields, basis=basis_of(key, oldest.prompt_version, oldest.model))
