@@ -9,7 +9,7 @@ from qdrant_client import QdrantClient
 
 from lastro.errors import StoreError
 from lastro.settings import QdrantSettings, Settings
-from lastro.stores import FILTER_FIELDS, Selection, contract, open_store
+from lastro.stores import FILTER_FIELDS, Selection, contract, open_store, server
 from lastro.stores.server import ServerStore
 from tests.stores.points import DIMENSIONS, keywords, point, point_id
 
@@ -187,7 +187,7 @@ def test_every_filter_field_filters(store):
 
 def test_more_than_one_request_can_carry_is_loaded_in_batches(store):
     points = [point(number, text="ç" * 100_000) for number in range(60)]
-    assert max(map(len, contract.batches(points))) * len(r"\u00e7") * 100_000 <= contract.BATCH_BYTES
+    assert max(map(len, server._batches(points))) * len(r"\u00e7") * 100_000 <= server.BATCH_BYTES
     store.upsert(iter(points))
     assert store.count_by_document() == {"a": 60}
 

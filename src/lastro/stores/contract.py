@@ -1,7 +1,6 @@
 """What every vector store offers, and the shape of the collection that it keeps."""
 
-import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Protocol, Self
 
@@ -58,9 +57,6 @@ INDEXES: Mapping[str, str] = {
     "coverage_score": "float",
 }
 
-# A server takes 32 MB a request. Small batches also let a search in between two of them.
-BATCH_BYTES = 4_000_000
-BYTES_PER_NUMBER = 24  # as JSON
 IDS_PER_REQUEST = 2_000
 
 Payload = dict[str, Any]
@@ -172,22 +168,6 @@ class VectorStore(Protocol):
 
 def of_documents(slugs: Sequence[str] | None) -> Selection:
     return Selection() if slugs is None else Selection({"document": slugs})
-
-
-def batches(points: Iterable[Point]) -> Iterator[list[Point]]:
-    """The points in runs of about `BATCH_BYTES`."""
-    batch: list[Point] = []
-    total = 0
-    for point in points:
-        numbers = 2 * len(point.keywords.indices) + (0 if point.dense is None else len(point.dense))
-        size = len(json.dumps(dict(point.payload))) + numbers * BYTES_PER_NUMBER
-        if batch and total + size > BATCH_BYTES:
-            yield batch
-            batch, total = [], 0
-        batch.append(point)
-        total += size
-    if batch:
-        yield batch
 
 
 def wrong_dimensions(place: str, stored: int, wanted: int) -> StoreError:

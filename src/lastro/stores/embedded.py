@@ -2,8 +2,9 @@
 
 import json
 import shutil
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -19,14 +20,16 @@ from lastro.stores.contract import (
     Match,
     Payload,
     Selection,
-    Values,
     VectorStore,
-    batches,
     not_created,
     of_documents,
     wrong_dimensions,
 )
 from lastro.stores.lease import Lease
+from lastro.stores.shard import edge_filter, edge_point, index_fields, new_config, payloads_of, selector
+
+# A search gets in between two writes of so many points.
+POINTS_A_WRITE = 128
 
 
 class EmbeddedStore(VectorStore):
@@ -66,11 +69,12 @@ class EmbeddedStore(VectorStore):
 
     def upsert(self, points: Iterable[Point]) -> None:
         # The points are drawn between turns: making them may take long, and others need not wait for that.
-        for batch in batches(points):
-            filled = {name for point in batch for name, value in point.payload.items() if value is not None}
+        points = iter(points)
+        while batch := list(islice(points, POINTS_A_WRITE)):
+            operation = edge.UpdateOperation.upsert_points([edge_point(point) for point in batch])
             with self._existing_shard() as shard:
-                _index_fields(shard, filled)
-                shard.update(edge.UpdateOperation.upsert_points([_point(point) for point in batch]))
+                index_fields(shard, batch)
+                shard.update(operation)
 
     def delete(self, ids: Iterable[str]) -> None:
         if doomed := list(ids):
@@ -86,17 +90,17 @@ class EmbeddedStore(VectorStore):
         offset = None
         with self._shard() as shard:
             while shard:
-                where = _filter(Selection({"document": [slug]}))
-                request = edge.ScrollRequest(offset, IDS_PER_REQUEST, where, _selector(fields), False)
+                where = edge_filter(Selection({"document": [slug]}))
+                request = edge.ScrollRequest(offset, IDS_PER_REQUEST, where, selector(fields), False)
                 records, offset = shard.scroll(request)
-                found.update(_by_id(records))
+                found.update(payloads_of(records, fields))
                 if offset is None:
                     break
         return found
 
     def payloads(self, ids: Sequence[str], fields: Sequence[str] | None = None) -> dict[str, Payload]:
         with self._shard() as shard:
-            return _by_id(shard.retrieve([*ids], _selector(fields), False)) if shard else {}
+            return payloads_of(shard.retrieve([*ids], selector(fields), False), fields) if shard else {}
 
     def nearest(self, vector: Sequence[float] | KeywordVector, among: Selection, limit: int) -> list[Match]:
         if isinstance(vector, KeywordVector):
@@ -108,7 +112,7 @@ class EmbeddedStore(VectorStore):
             params = None
         with self._shard_with(*among.required) as shard:
             request = edge.QueryRequest(
-                limit, query=query, filter=_filter(among), with_payload=False, params=params
+                limit, query=query, filter=edge_filter(among), with_payload=False, params=params
             )
             return [Match(str(point.id), point.score) for point in shard.query(request)] if shard else []
 
@@ -128,7 +132,7 @@ class EmbeddedStore(VectorStore):
         return self._count_by(name, among, limit)
 
     def first_ids(self, among: Selection, limit: int) -> list[str]:
-        request = edge.ScrollRequest(None, limit, _filter(among), False, False)
+        request = edge.ScrollRequest(None, limit, edge_filter(among), False, False)
         with self._shard_with(*among.required) as shard:
             return [str(record.id) for record in shard.scroll(request)[0]] if shard else []
 
@@ -150,14 +154,16 @@ class EmbeddedStore(VectorStore):
         with self._shard() as shard:
             if shard:
                 shard.flush()
-                shard.optimize()
+            reorganised = shard and shard.optimize()
+        if reorganised:
+            self.close()  # what was rewritten stays in memory for as long as the shard is open
 
     def close(self) -> None:
         with self._reporting():
             self._lease.release()
 
     def _count_by(self, field: str, among: Selection, limit: int | None = None) -> dict[Any, int]:
-        where = None if among == Selection() else _filter(among)
+        where = None if among == Selection() else edge_filter(among)
         with self._shard_with(field, *among.required) as shard:
             if not shard:
                 return {}
@@ -207,7 +213,7 @@ class EmbeddedStore(VectorStore):
 
     def _make_shard(self, dimensions: int) -> None:
         self._clear_scratch()
-        _close(edge.EdgeShard.create(str(self._scratch), _config(dimensions)))
+        _close(edge.EdgeShard.create(str(self._scratch), new_config(dimensions)))
         self._scratch.rename(self._shard_folder)
 
     def _clear_scratch(self) -> None:
@@ -217,64 +223,9 @@ class EmbeddedStore(VectorStore):
             self._scratch.unlink(missing_ok=True)
 
 
-def _config(dimensions: int) -> edge.EdgeConfig:
-    return edge.EdgeConfig(
-        # Half precision moves a cosine by about 0.0001, and halves what a scan reads and what memory holds.
-        vectors={
-            DENSE: edge.EdgeVectorParams(
-                dimensions, edge.Distance.Cosine, datatype=edge.VectorStorageDatatype.Float16
-            )
-        },
-        sparse_vectors={KEYWORDS: edge.EdgeSparseVectorParams(modifier=edge.Modifier.Idf)},
-        # No graph index: a scan of 300,000 vectors is exact and takes tens of milliseconds, while building
-        # the index keeps searches waiting for minutes. `optimize` only reclaims what was deleted.
-        optimizers=edge.EdgeOptimizersConfig(indexing_threshold=0, deleted_threshold=0.5),
-        # Without the log, a crash can leave a point with its new vectors and its old payload.
-        wal_enabled=True,
-    )
-
-
-def _index_fields(shard: edge.EdgeShard, filled: set[str]) -> None:
-    """A field is indexed when its first value comes: even an empty index takes 5 MB of disk and of memory."""
-    indexed = shard.info().payload_schema
-    for name, kind in INDEXES.items():
-        if name in filled and name not in indexed:
-            schema = getattr(edge.PayloadSchemaType, kind.title())
-            shard.update(edge.UpdateOperation.create_field_index(name, schema))
-
-
 def _close(shard: edge.EdgeShard | None) -> None:
     if shard:
         try:
             shard.flush()
         finally:
             shard.close()
-
-
-def _point(point: Point) -> edge.Point:
-    vectors: dict[str, edge.NamedVector] = {KEYWORDS: edge.SparseVector(*point.keywords)}
-    if point.dense is not None:
-        vectors[DENSE] = list(map(float, point.dense))
-    return edge.Point(point.id, vectors, dict(point.payload))
-
-
-def _filter(selection: Selection) -> edge.Filter:
-    def conditions(fields: Mapping[str, Values]) -> "list[edge.ConditionType]":
-        return [
-            edge.FieldCondition(name, edge.MatchAny(list[Any](values))) for name, values in fields.items()
-        ]
-
-    must = conditions(selection.any_of)
-    for name, sign, limit in selection.within:
-        must.append(edge.FieldCondition(name, range=edge.RangeFloat(**{sign: limit})))
-    if selection.ids is not None:
-        must.append(edge.HasIdCondition({*selection.ids}))
-    return edge.Filter(must=must or None, must_not=conditions(selection.none_of) or None)
-
-
-def _selector(fields: Sequence[str] | None) -> bool | list[str]:
-    return True if fields is None else list(fields) or False
-
-
-def _by_id(records: Iterable[edge.Record]) -> dict[str, Payload]:
-    return {str(record.id): record.payload or {} for record in records}

@@ -1,5 +1,6 @@
 """The store on a Qdrant server, through `qdrant-client`."""
 
+import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -23,13 +24,15 @@ from lastro.stores.contract import (
     Selection,
     Values,
     VectorStore,
-    batches,
     not_created,
     of_documents,
     wrong_dimensions,
 )
 
 TIMEOUT_SECONDS = 60
+# A server takes 32 MB a request. Small batches also let a search in between two of them.
+BATCH_BYTES = 4_000_000
+BYTES_PER_NUMBER = 24  # as JSON
 URL_CREDENTIALS = re.compile(r"[^/]*@|\?.*")
 
 
@@ -81,7 +84,7 @@ class ServerStore(VectorStore):
             self._client.delete_collection(self._name)
 
     def upsert(self, points: Iterable[Point]) -> None:
-        for batch in batches(points):
+        for batch in _batches(points):
             with self._if_created():
                 self._client.upsert(self._name, [_point(point) for point in batch], wait=True)
                 continue
@@ -230,6 +233,22 @@ def _cause_and_cure(error: Exception) -> str:
         error.status_code or 0, "Try again later"
     )
     return f"answered HTTP {error.status_code}: {error.content.decode(errors='replace').strip()}. {cure}."
+
+
+def _batches(points: Iterable[Point]) -> Iterator[list[Point]]:
+    """The points in runs of about `BATCH_BYTES`."""
+    batch: list[Point] = []
+    total = 0
+    for point in points:
+        numbers = 2 * len(point.keywords.indices) + (0 if point.dense is None else len(point.dense))
+        size = len(json.dumps(dict(point.payload))) + numbers * BYTES_PER_NUMBER
+        if batch and total + size > BATCH_BYTES:
+            yield batch
+            batch, total = [], 0
+        batch.append(point)
+        total += size
+    if batch:
+        yield batch
 
 
 def _in_requests(ids: Sequence[str]) -> Iterator[Sequence[str]]:

@@ -1,0 +1,91 @@
+"""How the embedded store lays out its shard: its settings, its indexes and its points."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import qdrant_edge as edge
+
+from lastro.model import Point
+from lastro.stores.contract import DENSE, INDEXES, KEYWORDS, Payload, Selection, Values
+
+# Edge keeps the indexes of the segment that takes new points in memory, at 4 KB a passage. Once its vectors
+# reach this size, which is about 17,000 passages, it is sealed: written anew as files that are only mapped.
+SEGMENT_KB = 20_000
+ON_DISK = edge.Memory.Cold
+
+# Edge parses a whole payload for each field that it reads or indexes. So the fields that are only shown are
+# packed in one string, which is several times as quick to pass over.
+PACKED = "__lastro_packed"
+UNPACKED = frozenset({*INDEXES, "unit", "start", "end", "passage_start", "fingerprint"})
+
+
+def new_config(dimensions: int) -> edge.EdgeConfig:
+    # Half precision moves a cosine by about 0.0001, and halves what a scan reads.
+    half = edge.VectorStorageDatatype.Float16
+    return edge.EdgeConfig(
+        vectors={
+            DENSE: edge.EdgeVectorParams(dimensions, edge.Distance.Cosine, datatype=half, memory=ON_DISK)
+        },
+        sparse_vectors={KEYWORDS: edge.EdgeSparseVectorParams(modifier=edge.Modifier.Idf, memory=ON_DISK)},
+        # No graph: a scan of 300,000 vectors is exact and takes tens of milliseconds, while building the
+        # graph would keep searches waiting for minutes.
+        hnsw_config=edge.HnswIndexConfig(0, 4, SEGMENT_KB, payload_m=0, memory=ON_DISK),
+        optimizers=edge.EdgeOptimizersConfig(
+            indexing_threshold=SEGMENT_KB,
+            # Sealed segments are not merged, so that no sealing takes longer than the first.
+            max_segment_size=SEGMENT_KB * 3 // 4,
+            default_segment_number=1_000,
+            deleted_threshold=0.7,
+        ),
+        id_tracker_memory=ON_DISK,
+        # Without the log, a crash can leave a point with its new vectors and its old payload.
+        wal_enabled=True,
+    )
+
+
+def index_fields(shard: edge.EdgeShard, points: Sequence[Point]) -> None:
+    """A field is indexed when its first value comes: even an empty index takes 5 MB of disk and of memory."""
+    indexed = shard.info().payload_schema
+    for name, kind in INDEXES.items():
+        if name not in indexed and any(point.payload.get(name) is not None for point in points):
+            schema = getattr(edge, f"{kind.title()}IndexParams")(memory=ON_DISK)
+            shard.update(edge.UpdateOperation.create_field_index(name, schema))
+
+
+def edge_point(point: Point) -> edge.Point:
+    vectors: dict[str, edge.NamedVector] = {KEYWORDS: edge.SparseVector(*point.keywords)}
+    if point.dense is not None:
+        vectors[DENSE] = list(map(float, point.dense))
+    payload = {name: value for name, value in point.payload.items() if name in UNPACKED}
+    shown = {name: value for name, value in point.payload.items() if name not in UNPACKED}
+    return edge.Point(point.id, vectors, payload | {PACKED: json.dumps(shown, ensure_ascii=False)})
+
+
+def edge_filter(selection: Selection) -> edge.Filter:
+    def conditions(fields: Mapping[str, Values]) -> "list[edge.ConditionType]":
+        return [
+            edge.FieldCondition(name, edge.MatchAny(list[Any](values))) for name, values in fields.items()
+        ]
+
+    must = conditions(selection.any_of)
+    for name, sign, limit in selection.within:
+        must.append(edge.FieldCondition(name, range=edge.RangeFloat(**{sign: limit})))
+    if selection.ids is not None:
+        must.append(edge.HasIdCondition({*selection.ids}))
+    return edge.Filter(must=must or None, must_not=conditions(selection.none_of) or None)
+
+
+def selector(fields: Sequence[str] | None) -> bool | list[str]:
+    """What to ask Edge for, to have these fields."""
+    return True if fields is None or not UNPACKED.issuperset(fields) else list(fields) or False
+
+
+def payloads_of(records: Iterable[edge.Record], fields: Sequence[str] | None) -> dict[str, Payload]:
+    return {str(record.id): _unpacked(record.payload or {}, fields) for record in records}
+
+
+def _unpacked(payload: Payload, fields: Sequence[str] | None) -> Payload:
+    if PACKED in payload:
+        payload |= json.loads(payload.pop(PACKED))
+    return payload if fields is None else {name: payload[name] for name in fields if name in payload}
