@@ -1,6 +1,7 @@
 import os
 import re
 import signal
+import threading
 from pathlib import Path
 
 import pytest
@@ -68,14 +69,15 @@ def user(tmp_path):
 
 @pytest.fixture
 def embedded(monkeypatch):
-    """The texts that the real model embeds during the test."""
+    """The passages and topics that the real model embeds during the test."""
     from lastro.embedding.encoder import Encoder
 
     texts = []
     encode = Encoder.encode
 
     def recording(self, batch):
-        texts.extend(text for text in batch if text.startswith("[Contexto"))
+        if threading.current_thread().name.startswith("lastro-model"):
+            texts.extend(batch)
         return encode(self, batch)
 
     monkeypatch.setattr(Encoder, "encode", recording)

@@ -10,4 +10,5 @@ def as_saved(data: bytes) -> str:
             text = data.decode("utf-8-sig")
         except UnicodeDecodeError:
             text = data.decode("cp1252", errors="replace")
-    return text.replace("\r\n", "\n")
+    # A lone carriage return ends a line only where nothing else does.
+    return text.replace("\r\n", "\n") if "\n" in text else text.replace("\r", "\n")

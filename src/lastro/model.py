@@ -91,10 +91,12 @@ class Passage:
     end: int
     prefix: str
     unit: Unit
+    # What the prefix says of the subject: all of it but the number of the article.
+    topic: str = ""
 
     @property
     def indexed(self) -> str:
-        """What the encoders see."""
+        """What must fit the model's window."""
         return f"{self.prefix} {self.text}"
 
 

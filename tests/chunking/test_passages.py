@@ -1,6 +1,7 @@
 import pytest
 
 from lastro.chunking import context_prefix, passages_of, units_of
+from lastro.model import Unit
 from lastro.settings import ChunkingSettings
 from tests.chunking.texts import Syllables, prose, text_of
 
@@ -96,3 +97,19 @@ def test_the_prefix_can_be_turned_off():
     )
     found = passages_of(text, units_of(text, ()), "Feiras", Syllables(), settings, "Trata das bancas.")
     assert {one.prefix for one in found} == {""}
+
+
+@pytest.mark.parametrize(
+    ("title", "path", "context", "topic"),
+    [
+        ("Feiras", ("Das Bancas", "Art. 7º"), None, "Feiras, Das Bancas"),
+        ("Feiras", ("Art. 7º", "incisos I a V"), None, "Feiras"),
+        ("Feiras", ("Art. 7º",), "Trata das bancas.", "Feiras. Trata das bancas."),
+        ("Locação", ("Cláusula 6 — Rescisão",), None, "Locação, Cláusula 6 — Rescisão"),
+        ("a0412", (), None, ""),
+    ],
+)
+def test_the_topic_is_the_prefix_less_the_articles_number(title, path, context, topic):
+    text = "A banca é pessoal."
+    [passage] = passages_of(text, [Unit(0, len(text), path)], title, Syllables(), ChunkingSettings(), context)
+    assert passage.topic == topic

@@ -110,8 +110,11 @@ def test_an_insertion_renumbers_the_chunks_but_embeds_only_what_it_touches(user,
     kept = before.keys() & after.keys()
     assert len(kept) == 11
     assert all(after[key] == before[key] + 1 for key in kept)
-    assert embedded
-    assert all("Apresentação" in text or "Capítulo 1 " in text for text in embedded)
+    new = [
+        path.read_text() for path in user.chunk_files("manual") if fields(path)["knowledge_id"] not in kept
+    ]
+    assert any("Este manual trata" in text for text in embedded)
+    assert all(text in "".join(new) or text.endswith("Apresentação") for text in embedded)
     user.check()
 
 

@@ -7,7 +7,8 @@ import pytest
 from lastro.errors import LastroError, ModelUnavailableError, UsageError
 from lastro.model import Hit
 from lastro.search import MODES, encode_query, facets, hits, query, search
-from lastro.settings import Settings
+from lastro.search.ranking import dense_weight
+from lastro.settings import SearchSettings, Settings
 from lastro.stores import FILTER_FIELDS, open_store
 
 
@@ -137,6 +138,8 @@ def test_there_are_k_hits_even_if_one_unit_and_its_copies_fill_the_first_places(
         add("weak", f"Multa do aluguel, em {number} dias úteis.", unit=number)
     assert len({hit.text for hit in find("multa", k=4, mode=mode)}) == 4
     assert len(find("multa", k=10**30, mode=mode)) == 5
+    add("code", "Art. 412. O valor da multa.", provision=["lei-10406:art-412"])
+    assert find("multa, art. 412 do CC", k=10**30)[0].document == "code"
 
 
 def test_a_clause_with_more_copies_than_there_are_candidates_still_comes_first(add, find, monkeypatch):
@@ -271,3 +274,22 @@ def test_a_passage_that_waits_for_its_dense_vector_is_not_penalised(add, find):
     add("other", "O aluguel e a multa.")
     add("far", "O fiador responde.")
     assert documents(find("multa moratória diária"))[:2] == ["pending", "embedded"]
+
+
+@pytest.mark.parametrize(
+    ("query", "setting", "weight"),
+    [
+        ("Cabe multa?", 0.25, 0.25),
+        ("o que acontece se eu atrasar", 0.25, 0.25),
+        ("multa por atraso", 0.25, 1 / 7),
+        ("comodato", 1, 1),
+        ("comodato", 0, 0),
+    ],
+)
+def test_the_model_counts_for_less_with_search_terms_than_with_a_question(query, setting, weight):
+    assert dense_weight(query, SearchSettings(dense_weight=setting)) == pytest.approx(weight)
+
+
+def test_a_frontmatter_may_make_a_list_of_the_id(add, find):
+    add("a", "Multa devida.", _id=["1", "2"])
+    assert [hit.document for hit in find("multa")] == ["a"]

@@ -8,7 +8,7 @@ from math import inf
 from typing import NamedTuple
 
 from lastro.chunking.blocks import Block, blocks_of, plain
-from lastro.chunking.prefix import context_prefix, with_columns, with_sentence
+from lastro.chunking.prefix import context_prefix, topic_of, with_columns, with_sentence
 from lastro.chunking.seams import Seam, Strength, end_before, header_end, seams_of
 from lastro.model import Passage, Tokenizer, Unit
 from lastro.settings import ChunkingSettings
@@ -110,7 +110,8 @@ class _Cutter:
         passages: list[Passage] = []
         for start, end in self.planned(blocks, headings, share):
             heading = _heading_at(headings, start)
-            passage = Passage(self.text[start:end], start, end, heading.prefix, self.unit)
+            topic = topic_of(heading.prefix, self.unit.path)
+            passage = Passage(self.text[start:end], start, end, heading.prefix, self.unit, topic)
             if self.fits(passage) or end - start == 1:
                 passages.append(passage)
             else:

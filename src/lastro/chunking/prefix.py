@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from lastro.chunking.labels import division_of, fold
+from lastro.chunking.labels import article_of, division_of, fold
 from lastro.model import Tokenizer
 
 # Each token is paid for in every passage, so outer places are added only up to a share of the limit. The
@@ -15,6 +15,7 @@ _CHARS_PER_TOKEN = 8  # at most
 _ELLIPSIS = "…"
 # "Lei nº 8.078, de 11 de setembro de 1990" is cited as "Lei nº 8.078/1990".
 _DATE_OF_A_LAW = re.compile(r"(?<=\d),? de \d\d?[º°o]? de \w+ de (?=\d{4}\b)", re.IGNORECASE)
+_WORD = re.compile(r"\b[^\W\d_]{3,}\b")
 _CAPITALS = re.compile(r"(?<![\w-])(?![IVXL]+\b)[A-ZÀ-Ý]{2,}\b")
 _PARTICLES = re.compile(r"(?<=\w )(?:D[aeo]s?|[AO]s?|E|À|Em|N[ao]s?|Aos?|Por|Para|Com)(?= \w)")
 
@@ -71,6 +72,14 @@ def with_columns(prefix: str, columns: Sequence[str], tokenizer: Tokenizer, limi
         else:
             columns = columns[: len(columns) * 3 // 4]
     return prefix
+
+
+def topic_of(prefix: str, path: Sequence[str]) -> str:
+    """`Código Civil, Da Cláusula Penal`, which many articles share. It is empty if it would hold no word."""
+    topic = prefix[1:-1].removeprefix("Contexto: ")
+    if article := next((name for name in path if article_of(name)), None):
+        topic = topic.replace(f", {', '.join(path[path.index(article) :])}", "", 1)
+    return topic if _WORD.search(topic) else ""
 
 
 def _fitted(names: list[str], tokenizer: Tokenizer, limit: int) -> str:

@@ -13,9 +13,9 @@ from typing import Any
 import tokenizers
 
 # Raise it with any change to what `abridge` makes.
-RECIPE = "abridged 1"
+RECIPE = "abridged 2"
 # From Cyrillic to the Asian scripts, less symbols. Latin, and the Greek of formulas, are not foreign.
-FOREIGN_LETTER = re.compile("[\u0400-\u1fff\u2e80-\ud7ff]")
+FOREIGN_LETTER = re.compile("[\u0400-\u1dff\u1f00-\u1fff\u2e80-\ud7ff]")
 
 
 @dataclass(frozen=True)

@@ -17,14 +17,15 @@ import Stemmer
 from lastro.model import KeywordVector, Passage
 
 # Raise it with any change to the vectors, so that indexed documents are loaded again.
-KEYWORDS_VERSION = 3
+KEYWORDS_VERSION = 4
 
-SATURATION = 1.2  # BM25's k1
-LENGTH_PENALTY = 0.9  # BM25's b
+SATURATION = 1.2  # BM25's k1. Its b is 1
+# BM25+'s delta: what a word gets for being there at all, so that having more of the query's words wins.
+PRESENCE = 0.3
 # A word elsewhere in the passage's unit counts for this much: an inciso's subject is often in the caput.
 UNIT_WEIGHT = 0.3
 PREFIX_WEIGHT = 2
-TYPICAL_LENGTH = 70  # in terms so weighted; stands for the corpus's average
+TYPICAL_LENGTH = 60  # in terms so weighted; stands for the corpus's average
 # Two words in a row, such as "ganho de capital", are also a term. They share a bounded number of indices,
 # since Qdrant keeps a list in memory for each, and a large corpus has millions of pairs.
 PAIR_WEIGHT = 0.2
@@ -108,8 +109,8 @@ def passage_keywords(passage: Passage, chunk_text: str) -> KeywordVector:
         counts[term] = counts.get(term, 0) + 1 - UNIT_WEIGHT
     for term, count in _counts(passage.prefix.removeprefix("[Contexto:")).items():
         counts[term] = counts.get(term, 0) + PREFIX_WEIGHT * count
-    damping = SATURATION * (1 - LENGTH_PENALTY + LENGTH_PENALTY * sum(counts.values()) / TYPICAL_LENGTH)
-    words = {term: count * (SATURATION + 1) / (count + damping) for term, count in counts.items()}
+    damping = SATURATION * sum(counts.values()) / TYPICAL_LENGTH
+    words = {term: PRESENCE + count * (SATURATION + 1) / (count + damping) for term, count in counts.items()}
     return _vector(words, own, 1.0)
 
 

@@ -3,10 +3,14 @@
 import logging
 import time
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
+from math import inf
 
 from lastro.chunking import CHUNKER_VERSION
 from lastro.embedding import load_encoder
 from lastro.embedding.cache import VectorCache
+from lastro.embedding.dense import DENSE_VERSION, texts_to_embed
 from lastro.errors import ModelUnavailableError
 from lastro.model import Tokenizer
 from lastro.pipeline.points import context_of, passages_in
@@ -18,7 +22,7 @@ from lastro.vault.documents import Document
 from lastro.vault.naming import fingerprint
 
 # Vectors are saved after so many passages, which is all that a crash can cost.
-SAVE_EVERY = 512
+SAVE_EVERY = 256
 PROGRESS_SECONDS = 5
 
 log = logging.getLogger(__name__)
@@ -36,8 +40,8 @@ def passages_input(settings: Settings, document: Document) -> str:
         )
         for file in document.files
     ]
-    sizes = settings.chunking.passage_options
-    return fingerprint(document.manifest.title, chunks, sizes, CHUNKER_VERSION, settings.embedding.model)
+    recipe = settings.chunking.passage_options, CHUNKER_VERSION, DENSE_VERSION, settings.embedding.model
+    return fingerprint(document.manifest.title, chunks, recipe)
 
 
 def _outdated(workspace: Workspace, documents: Sequence[Document]) -> list[Document]:
@@ -73,26 +77,33 @@ def embedding(
     settings: Settings, tokenizer: Tokenizer, vectors: VectorCache, documents: Sequence[Document]
 ) -> Iterator[None]:
     """Saves the vectors that the documents lack. It yields after each save, where the caller may stop."""
-    texts = vectors.missing(
-        [
-            passage.indexed
-            for document in documents
-            for file in document.files
-            for passage in passages_in(file, document.manifest.title, tokenizer, settings.chunking)
-        ]
-    )
-    if not texts:
+    texts = _unembedded(settings, tokenizer, vectors, documents)
+    if not (batch := list(islice(texts, SAVE_EVERY))):
         return
-    log.info("Embedding %d passages", len(texts))
     encoder = load_encoder(settings.embedding)
-    shown = time.monotonic()
-    for start in range(0, len(texts), SAVE_EVERY):
-        batch = texts[start : start + SAVE_EVERY]
-        vectors.put(batch, encoder.encode(batch).tolist())
-        if time.monotonic() - shown > PROGRESS_SECONDS:
-            log.info("Embedded %d of %d", start + len(batch), len(texts))
-            shown = time.monotonic()
-        yield
+    done, shown = 0, -inf
+    with ThreadPoolExecutor(1, "lastro-model") as model:
+        while batch:
+            if time.monotonic() - shown > PROGRESS_SECONDS:
+                log.info("Embedding passages: %d done", done)
+                shown = time.monotonic()
+            encoding = model.submit(encoder.encode, batch)
+            following = list(islice(texts, SAVE_EVERY))  # cut while the model works
+            vectors.put(batch, encoding.result().tolist())
+            done, batch = done + len(batch), following
+            yield
+
+
+def _unembedded(
+    settings: Settings, tokenizer: Tokenizer, vectors: VectorCache, documents: Sequence[Document]
+) -> Iterator[str]:
+    seen: set[str] = set()
+    for document in documents:
+        for file in document.files:
+            passages = passages_in(file, document.manifest.title, tokenizer, settings.chunking)
+            texts = vectors.missing(text for text in texts_to_embed(passages) if text not in seen)
+            seen.update(texts)
+            yield from texts
 
 
 EMBED = Stage("embed", _outdated, _run)

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from lastro.embedding import KNOWN_DIMENSIONS, model_dimensions
+from lastro.embedding.dense import DENSE_VERSION, dense_vectors
 from lastro.embedding.keywords import KEYWORDS_VERSION, passage_keywords
 from lastro.errors import ModelUnavailableError
 from lastro.model import Point
@@ -60,7 +61,7 @@ def _run(workspace: Workspace, documents: Sequence[Document], force: bool) -> It
     store.upsert(point for update in updates for point in update.changed_points())
     store.delete(point_id for update in updates for point_id in update.obsolete)
     store.flush()
-    workspace.loaded = True
+    store.optimize()
     marks = {}
     outcomes = []
     for document, update in zip(documents, updates, strict=True):
@@ -94,7 +95,12 @@ class _Update:
             mark.partition("/")[0]: mark for mark, count in present.items() if mark.endswith(f"/{count}")
         }
         kept = set()
-        encoders = (workspace.tokenizer.name, workspace.settings.embedding.model, KEYWORDS_VERSION)
+        encoders = (
+            workspace.tokenizer.name,
+            workspace.settings.embedding.model,
+            KEYWORDS_VERSION,
+            DENSE_VERSION,
+        )
         for file in self._document.files:
             made_from = fingerprint(self._projector.input_of(file), encoders)
             if made_from in whole and not self._force:
@@ -109,7 +115,7 @@ class _Update:
 
     def _points(self, file: ChunkFile, made_from: str) -> Iterator[Point]:
         projections = list(self._projector.project(file, self._workspace.tokenizer))
-        vectors = self._workspace.vectors.get([projection.passage.indexed for projection in projections])
+        vectors = dense_vectors([projection.passage for projection in projections], self._workspace.vectors)
         mark = f"{made_from}/{len(projections) if all(vectors) else 'keywords'}"
         for projection, dense in zip(projections, vectors, strict=True):
             keywords = passage_keywords(projection.passage, file.body)

@@ -1,10 +1,12 @@
 """Projects a chunk file onto its Qdrant points: which passages it has, and the payload of each."""
 
 import re
+import shlex
 import uuid
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from threading import Lock
 from typing import Any
 
 from lastro.chunking import CHUNKER_VERSION, passages_of, units_of
@@ -23,6 +25,11 @@ from lastro.vault.pair_files import question_and_answer
 
 # Raise it when the payload changes shape, so that the points are loaded again.
 PAYLOAD_VERSION = 1
+
+# A chunk is loaded soon after it is embedded, and both stages need its passages, which are dear to cut.
+REMEMBERED_CHUNKS = 1_000
+_recently_cut: dict[object, list[Passage]] = {}
+_remembering = Lock()
 
 
 @dataclass(frozen=True)
@@ -53,14 +60,21 @@ def context_of(file: ChunkFile) -> str | None:
 def passages_in(
     file: ChunkFile, title: str, tokenizer: Tokenizer, settings: ChunkingSettings
 ) -> list[Passage]:
-    units = [entry.unit for entry in units_in(file)]
-    return passages_of(file.body, units, title, tokenizer, settings, context_of(file))
+    units, context = tuple(entry.unit for entry in units_in(file)), context_of(file)
+    key = file.body, units, title, tokenizer.name, settings.passage_options, context
+    if (passages := _recently_cut.get(key)) is None:
+        passages = passages_of(file.body, units, title, tokenizer, settings, context)
+        with _remembering:
+            _recently_cut[key] = passages
+            if len(_recently_cut) > REMEMBERED_CHUNKS:
+                del _recently_cut[next(iter(_recently_cut))]
+    return passages
 
 
 def faults_of(document: Document) -> list[InputError]:
     """What keeps the document's files from reaching the stores whole. The rest of them is still projected."""
-    origin = document.manifest.origin
-    cure = f"Restore it, or run `lastro ingest {origin if document.manifest.adopted else ''}".rstrip() + "`"
+    folder = [document.manifest.origin] if document.manifest.adopted else []
+    cure = f"Restore it, or run `{shlex.join(['lastro', 'ingest', *folder])}`"
     faults = [
         InputError(str(document.path_of(entry)), "the chunk file is missing", cure)
         for entry in document.missing
@@ -140,6 +154,7 @@ class Projector:
         scored = file.entry.annotations.get("coverage")
         if scored and scored.basis.get("body") not in (None, text_hash(file.body)):
             payload.pop("coverage_score", None)
+        payload.pop("likeness", None)  # a field of that name would pass the chunk off as a pair
         if manifest.conversation:
             payload["likeness"] = likeness_key(*question_and_answer(file.body))
         return payload if manifest.record_id is None else payload | {"_id": manifest.record_id}

@@ -38,8 +38,6 @@ class Workspace:
         self.model_error: ModelUnavailableError | None = None
         # Set while an ingest embeds in the background.
         self.head_start: HeadStart | None = None
-        # Whether points were written since the store was opened.
-        self.loaded = False
         self._opened = ExitStack()
 
     def __enter__(self) -> Self:
@@ -53,13 +51,10 @@ class Workspace:
         return self._opened.enter_context(open_store(self.settings))
 
     def close_store(self) -> None:
-        """Tidies the vector store after a load, and frees its memory. It opens again when next needed."""
+        """Frees the vector store's memory. It opens again when next needed."""
         if store := self.__dict__.pop("store", None):
-            if self.loaded:
-                store.optimize()
             store.close()
             trim_heap()
-        self.loaded = False
 
     @cached_property
     def graph(self) -> GraphStore:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from lastro.chunking.seams import end_before
 from lastro.chunking.sentences import sentence_starts
 from lastro.model import Hit
 
@@ -72,7 +73,7 @@ def _cuts(text: str, start: int, end: int, room: int) -> list[int]:
 def _widened(text: str, start: int, end: int, cuts: list[int], room: int) -> tuple[int, int]:
     """Grow the span from cut to cut, backwards first: an item means little without what introduces it."""
     starts = [0, *cuts]
-    ends = [*(_previous_word(text, cut) for cut in cuts), len(text)]
+    ends = [*(end_before(text, cut) for cut in cuts), len(text)]
     # The piece in which the passage ends is finished before anything is added.
     if (finished := ends[bisect_left(ends, end)]) - start <= room:
         end = finished
@@ -83,15 +84,9 @@ def _widened(text: str, start: int, end: int, cuts: list[int], room: int) -> tup
 
 def _cut_short(text: str, start: int, limit: int) -> int:
     """The last end of a sentence, else of a word, that comes by the limit."""
-    sentences = [_previous_word(text, cut) for cut in sentence_starts(text, start, len(text))]
+    sentences = [end_before(text, cut) for cut in sentence_starts(text, start, len(text))]
     words = [match.start() for match in WORD_BREAK.finditer(text, start, limit + 1)]
     for ends in (sentences, words):
         if fitting := [end for end in ends if start < end <= limit]:
             return fitting[-1]
     return limit
-
-
-def _previous_word(text: str, offset: int) -> int:
-    while offset and text[offset - 1].isspace():
-        offset -= 1
-    return offset

@@ -2,17 +2,18 @@
 
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor, wait
-from typing import Any, Literal, get_args
+from typing import Literal, get_args
 
 from lastro.embedding.keywords import query_keywords, terms
 from lastro.errors import LastroError, UsageError
 from lastro.model import Hit, KeywordVector
 from lastro.search.budget import Found, within_budget
 from lastro.search.cited import tiers_for
+from lastro.search.distinct import count_alike, distinct
 from lastro.search.filters import check_positive, selection_for
 from lastro.search.matches import matched_spans
 from lastro.search.query import clean_query, dense_vector, dense_vector_if_possible, warn_of_keywords_only
-from lastro.search.ranking import POOL, RankedUnit, Ranker
+from lastro.search.ranking import POOL, RankedUnit, Ranker, dense_weight
 from lastro.search.reranking import reranked
 from lastro.settings import Settings
 from lastro.stores import Selection, VectorStore
@@ -22,16 +23,13 @@ MODES: tuple[Mode, ...] = get_args(Mode)
 
 # Passages taken from each vector. A constant, so that asking for more hits does not reorder the first ones.
 DEPTH = 200
+# More than any store holds, and within Qdrant's integers.
+DEEPEST = 10**9
 # As a rule, this many passages hold a further unit.
 PASSAGES_A_HIT = 3
 # The embedded store keeps the interpreter's lock while it works, and the model needs that lock to begin.
 HEAD_START_SECONDS = 0.0007
 NO_DENSE_VECTORS = "No passage has a dense vector yet. Run `lastro ingest` when the model can be downloaded."
-# A hit's own fields, and those that only the index needs.
-NOT_METADATA = frozenset(
-    {"document", "source", "title", "text", "passage", "pages", "start", "end"}
-    | {"fingerprint", "unit", "passage_start"}
-)
 
 
 def search(
@@ -64,18 +62,18 @@ def search(
     with ThreadPoolExecutor(1) as thread:
         dense = thread.submit(_embedder(store, settings, mode), query, settings)
         wait([dense], HEAD_START_SECONDS)
-        ranker = Ranker(store, settings, keywords, dense.result)
+        ranker = Ranker(store, settings, keywords, dense.result, dense_weight(query, settings.search))
         cited = [
             [
                 unit._replace(why={"citation": tier.field})
-                for unit in ranker.rank_all(tier.among, max(DEPTH, 4 * k))[: tier.most]
+                for unit in ranker.rank_all(tier.among, min(max(DEPTH, 4 * k), DEEPEST))[: tier.most]
             ]
             for tier in ([] if mode == "dense" else tiers_for(query, among, settings))
         ]
         found = _best(ranker, among, cited, max(k, settings.search.rerank_depth) if rerank else k)
     if rerank:
         found = reranked(query, found, settings.search)[:k]
-    _count_alike(store, found, among)
+    count_alike(store, found, among)
     hits = [one.hit for one in found] if max_chars is None else within_budget(found, max_chars)
     _mark_words(hits, query)
     return hits
@@ -105,7 +103,7 @@ def _best(ranker: Ranker, among: Selection, cited: list[list[RankedUnit]], k: in
     reach = min(DEPTH, max(POOL, PASSAGES_A_HIT * k))
     while True:
         ranking = ranker.rank(among, max(DEPTH, reach), reach)
-        found = _distinct(ranker.store, _stacked([*filter(None, cited), ranking.units]), k, ranker.settings)
+        found = distinct(ranker.store, _stacked([*filter(None, cited), ranking.units]), k, ranker.settings)
         if len(found) == k or ranking.is_complete:
             return found
         reach = min(4 * reach, DEPTH) if reach < DEPTH else 4 * reach
@@ -118,57 +116,3 @@ def _stacked(tiers: list[list[RankedUnit]]) -> list[RankedUnit]:
         for rank, units in enumerate(tiers, 1)
         for unit in units
     ]
-
-
-def _distinct(store: VectorStore, units: list[RankedUnit], k: int, settings: Settings) -> list[Found]:
-    """The first `k` different texts. Each names the other documents in which it was found."""
-    found: dict[tuple[str, object], Found] = {}
-    documents: dict[tuple[str, object], set[str]] = {}
-    while units:
-        if len(found) < k:
-            batch, units = units[: k - len(found)], units[k - len(found) :]
-        else:
-            # Of the rest, only a text of the same length can be a copy.
-            lengths = {None, *(len(one.hit.text) for one in found.values())}
-            batch, units = [unit for unit in units if unit.length in lengths], []
-        payloads = store.payloads([unit.point for unit in batch])
-        for unit in batch:
-            if payload := payloads.get(unit.point):
-                payload = payload if settings.chunking.parent_child else _passage_alone(payload)
-                key = payload.get("likeness") or payload["text"], payload.get("_id")
-                documents.setdefault(key, set()).add(payload["document"])
-                if key not in found and len(found) < k:
-                    found[key] = Found(_hit(payload, unit), payload["passage_start"])
-    for key, (hit, _) in found.items():
-        if "likeness" not in hit.metadata and (others := documents[key] - {hit.document}):
-            hit.metadata["also_in"] = sorted(others)
-    return list(found.values())
-
-
-def _passage_alone(payload: dict[str, Any]) -> dict[str, Any]:
-    start = None if payload.get("start") is None else payload["start"] + payload["passage_start"]
-    end = None if start is None else start + len(payload["passage"])
-    return payload | {"text": payload["passage"], "passage_start": 0, "start": start, "end": end}
-
-
-def _count_alike(store: VectorStore, found: list[Found], among: Selection) -> None:
-    """A pair stands for all that are near-identical to it, however far down they rank."""
-    for hit, _ in found:
-        if likeness := hit.metadata.get("likeness"):
-            hit.metadata["count"] = store.count_chunks(among.having("likeness", [likeness]))
-
-
-def _hit(payload: Mapping[str, Any], unit: RankedUnit) -> Hit:
-    return Hit(
-        document=payload["document"],
-        source=payload["source"],
-        title=payload["title"],
-        text=payload["text"],
-        passage=payload["passage"],
-        score=unit.score,
-        pages=payload.get("pages") or [],
-        start=payload.get("start"),
-        end=payload.get("end"),
-        metadata={name: value for name, value in sorted(payload.items()) if name not in NOT_METADATA}
-        | {"why": dict(unit.why)},
-    )

@@ -1,19 +1,25 @@
 """Ranks units by the scores of their passages."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from lastro.model import KeywordVector
-from lastro.settings import Settings
+from lastro.settings import SearchSettings, Settings
 from lastro.stores import Selection, VectorStore
 from lastro.stores.contract import Payload
 
 PLACE_FIELDS = ("document", "chunk_id", "unit", "start", "end", "passage_start")
 # The best passages, which are weighed closely. Most of a query's time would go on reading more of them.
-POOL = 40
+POOL = 100
 # A unit's opening states its subject: the caput of an article, the thesis of a headnote.
 OPENING_WEIGHT = 0.6
+# The model was trained on sentences, and reads a row of search terms less well.
+TERMS_DISCOUNT = 0.5
+QUESTION = re.compile(
+    r"\?|^\W*(?:como|qual|quais|quando|quant[oa]s?|quem|onde|(?:o|por|em|de) que)\b", re.IGNORECASE
+)
 
 Scores = dict[str, float]  # by point id
 
@@ -32,6 +38,12 @@ class Ranking(NamedTuple):
     is_complete: bool  # a deeper look would find no more
 
 
+def dense_weight(query: str, settings: SearchSettings) -> float:
+    """The dense vector's share of a passage's score."""
+    weight = settings.dense_weight * (1 if QUESTION.search(query) else TERMS_DISCOUNT)
+    return weight / (weight + 1 - settings.dense_weight)
+
+
 @dataclass(frozen=True)
 class Ranker:
     """Ranks for one query. It asks for the dense vector late, so that another thread can be making it."""
@@ -40,6 +52,7 @@ class Ranker:
     settings: Settings
     keywords: KeywordVector
     dense: Callable[[], Sequence[float] | None]
+    dense_weight: float
     _places: dict[str, Payload] = field(default_factory=dict)
 
     def rank(self, among: Selection, depth: int, reach: int) -> Ranking:
@@ -56,7 +69,7 @@ class Ranker:
             measured = self.store.nearest(vector, Selection(ids=sorted(unmeasured)), len(unmeasured))
             pending = unmeasured - {point for point, _ in measured}
         dense = _scaled(matches, floor)
-        weight = self.settings.search.dense_weight if dense and keywords else float(bool(dense))
+        weight = self.dense_weight if dense and keywords else float(bool(dense))
         scores = {
             point: weight * dense.get(point, 0) + (1 - weight) * keywords.get(point, 0)
             for point in dense.keys() | keywords.keys()

@@ -96,7 +96,6 @@ def indexed(live: Settings, source: Workspace, variant: Variant, report: Report)
             with source.holding(batch) as documents:
                 _copy(documents, workspace.vault, variant)
         run_stages(workspace, AFTER_READING, workspace.vault.slugs(), report)
-        workspace.store.optimize()
         yield workspace
 
 
