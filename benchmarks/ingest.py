@@ -26,7 +26,7 @@ LASTRO = Path(sys.executable).with_name("lastro")
 PEER_VENV = HERE / ".venv"
 MODEL = EmbeddingSettings()
 
-MIN_SPEEDUP = 3
+MIN_SPEEDUP = 5
 MAX_RERUN_SHARE = 0.05
 MAX_PEAK_BYTES = 1.5e9
 MIN_MEAN_COSINE = 0.99

@@ -17,7 +17,7 @@ import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from headnotes import write_set
+from decision_sets import write_set
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,7 @@ SETS = (
         {"default": 0.5},
     ),
     LabelledSet("headnotes", "corpus.jsonl", ("-k", "10"), "ranking", "ndcg@10"),
+    LabelledSet("rulings", "corpus.jsonl", ("-k", "10"), "ranking", "ndcg@10"),
 )
 VARIANTS = {
     "default": Variant(),
@@ -76,10 +77,10 @@ def python(*arguments: str | Path) -> bytes:
 
 
 def labels_of(labelled: LabelledSet, folder: Path, work: Path) -> Path:
-    if labelled.name != "headnotes":
+    if labelled.name not in ("headnotes", "rulings"):
         return folder / labelled.name
-    write_set(folder / "lener-br" / "documents", work / "headnotes")
-    return work / "headnotes"
+    write_set(labelled.name, folder / "lener-br" / "documents", work / labelled.name)
+    return work / labelled.name
 
 
 def run_lastro(labelled: LabelledSet, labels: Path, work: Path, name: str) -> Path:

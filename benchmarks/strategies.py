@@ -16,6 +16,7 @@ from pathlib import Path
 
 from lastro.chunking import STRATEGIES, chunk_text, passages_of
 from lastro.embedding import load_encoder, load_tokenizer
+from lastro.embedding.dense import texts_to_embed
 from lastro.evaluation.retrieval.comparison import Plan, evaluate
 from lastro.evaluation.retrieval.page import write_page
 from lastro.evaluation.retrieval.trials import Asking
@@ -111,7 +112,7 @@ def cost(sets, work):
         passages = [
             p for chunk in chunks for p in passages_of(chunk.text, chunk.units, "IRPF", tokenizer, settings)
         ]
-        encoder.encode([passage.indexed for passage in passages])
+        encoder.encode(list(dict.fromkeys(texts_to_embed(passages))))
         embedded = time.process_time()
         print(f"{strategy:<11} cut {cut - began:6.3f}  embed {embedded - cut:5.2f}  {len(passages)} passages")
 
