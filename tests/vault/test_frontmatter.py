@@ -53,3 +53,8 @@ def test_broken_frontmatter_names_the_file_and_the_cause(header, cause):
 
 def test_tabs_that_an_editor_leaves_are_white_space():
     assert fields_of("---\nano: 1\t\ntags:\n\t- a\n---\nx", "a.md") == {"ano": 1, "tags": ["a"]}
+
+
+def test_a_rewrite_spells_each_null_as_the_file_did():
+    rewritten = rewrite("---\na: null\nb:\nc: null\nd: ~\n---\n\nx\n", "a.md", {"c": [1]})
+    assert rewritten == "---\na: null\nb:\nc: [1]\nd: ~\n---\n\nx\n"

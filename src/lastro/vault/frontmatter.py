@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 _FRONTMATTER = re.compile(r"\s*---[ \t]*\n(.*?)^---[ \t]*$", re.DOTALL | re.MULTILINE)
 _PLAIN_KEY = re.compile(r"(?!(?:y|n|yes|no|on|off|true|false|null)$)[a-z_][a-z0-9_]*", re.IGNORECASE)
+_NULL_FIELD = re.compile(r"^(\w[^:\n]*:) (?:null|~)$", re.MULTILINE)
 # JSON allows these as they are; YAML refuses them, or takes them for line ends.
 _UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff\ud800-\udfff]")
 # Aliases let a few lines of YAML stand for billions of values.
@@ -70,7 +71,13 @@ def rewrite(text: str, name: str, changes: Mapping[str, Any], dropped: Iterable[
         fields[key] = yaml.load(_quoted(value))
     output = io.StringIO()
     yaml.dump(fields, output)
-    return f"---\n{kept}{output.getvalue()}---\n\n{body}\n"
+    # The round trip writes every null as nothing.
+    nulls = {null[1]: null[0] for null in _NULL_FIELD.finditer(header)}
+    written = "\n".join(
+        nulls[line] if line in nulls and fields.get(line[:-1]) is None else line
+        for line in output.getvalue().split("\n")
+    )
+    return f"---\n{kept}{written}---\n\n{body}\n"
 
 
 def without_edge_tabs(header: str) -> str:
