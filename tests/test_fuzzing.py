@@ -164,6 +164,7 @@ def test_a_table_or_records_are_read_or_refused(folder, text):
         assert all(question.text for question in read_questions(path).questions)
 
 
+@pytest.mark.filterwarnings("ignore::ruamel.yaml.error.ReusedAnchorWarning")
 @given(text=jumbles(FIELDS))
 def test_frontmatter_and_settings_are_read_or_refused(folder, text):
     with suppress(InputError):

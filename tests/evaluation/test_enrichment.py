@@ -225,7 +225,7 @@ def test_a_sheet_that_cannot_be_trusted_is_refused_with_the_cause(user, spoil, m
 def test_a_mistyped_sheet_is_an_error_and_not_a_new_sample(user):
     missing = user.home / "nao-existe.csv"
 
-    assert "cannot be read" in user.run("eval", "enrichment", "--sheet", missing, code=1).err
+    assert "cannot be opened" in user.run("eval", "enrichment", "--sheet", missing, code=1).err
     assert "--out" in user.run("eval", "enrichment", "--sheet", missing, "--sample", 5, code=2).err
     assert not missing.exists()
 

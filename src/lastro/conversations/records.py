@@ -1,6 +1,5 @@
 """Reads JSON Lines: a conversation, or one message of it, on each line."""
 
-import json
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -10,6 +9,7 @@ from lastro.conversations.shape import Shape
 from lastro.conversations.threads import Message
 from lastro.conversations.turns import turn
 from lastro.errors import InputError
+from lastro.saved.records import DECODER
 
 _ONE_A_LINE = 'Write one object on each line, such as {"text": "..."}'
 
@@ -20,9 +20,7 @@ def record_messages(text: str, name: str, shape: Shape) -> Iterator[Message | In
     for number, line in enumerate(re.finditer(r"(?m)^.*", text), 1):
         place = f"{name}, line {number}"
         try:
-            record = json.loads(
-                line[0].strip("\ufeff \t") or '""', strict=False, parse_constant=lambda _: None
-            )
+            record = DECODER.decode(line[0].strip("\ufeff \t") or '""')
             yield _message(number, record, place, shape)
         except (ValueError, RecursionError):
             yield InputError(place, "it is not valid JSON", _ONE_A_LINE)

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -45,15 +45,18 @@ class SheetRow:
 
 
 def sheet_bytes(sample: dict[str, Drawn]) -> bytes:
-    """With semicolons and a byte order mark, as Excel in Portuguese expects."""
-    output = io.StringIO()
-    writer = csv.writer(output, delimiter=";", quoting=csv.QUOTE_ALL)
-    writer.writerow([ID, "livro", "titulo", "texto", *SCORED, REVIEWED, "justificativa", "arquivo"])
+    rows: list[list[Any]] = [[ID, "livro", "titulo", "texto", *SCORED, REVIEWED, "justificativa", "arquivo"]]
     for row, chunk in sample.items():
         tags = [chunk.tags[field] for field in SCORED]
         file = f"chunks/{chunk.document}/{chunk.file}"
-        values = [row, chunk.book, chunk.title, chunk.text, *tags, "", chunk.tags["justificativa"], file]
-        writer.writerow(map(cell, values))
+        rows.append([row, chunk.book, chunk.title, chunk.text, *tags, "", chunk.tags["justificativa"], file])
+    return csv_bytes(rows)
+
+
+def csv_bytes(rows: Iterable[Iterable[Any]]) -> bytes:
+    """With semicolons and a byte order mark, as Excel in Portuguese expects."""
+    output = io.StringIO()
+    csv.writer(output, delimiter=";", quoting=csv.QUOTE_ALL).writerows(map(cell, row) for row in rows)
     return output.getvalue().encode("utf-8-sig", errors="replace")
 
 

@@ -6,6 +6,7 @@ from openpyxl import Workbook
 
 from lastro.errors import InputError
 from lastro.evaluation.retrieval.questions import read_questions
+from lastro.evaluation.sheet import csv_bytes
 
 ASKED, FIRST, SECOND = "Qual é a multa, afinal?", 'três aluguéis; ou "mais"', "aviso prévio"
 QUOTED = '"três aluguéis; ou ""mais"""'
@@ -58,6 +59,11 @@ def test_every_form_gives_the_same_question(tmp_path, name):
         {"locação.md": 1},
     )
     assert not found.errors
+
+
+def test_a_drafted_sheet_names_a_document_whose_slug_is_a_number(tmp_path):
+    found = read(tmp_path, "q.csv", csv_bytes([["question", "document"], [ASKED, "8078"]]))
+    assert found.questions[0].documents == {"8078": 1}
 
 
 def test_a_bad_line_is_named_and_the_others_are_kept(tmp_path):

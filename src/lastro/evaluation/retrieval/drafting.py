@@ -1,8 +1,6 @@
 """Has an LLM draft questions from the vault's chunks, each with the passage that answers it."""
 
-import csv
 import heapq
-import io
 import json
 import logging
 from collections.abc import Iterator, Sequence
@@ -15,20 +13,22 @@ from typing import Any
 from lastro.errors import LastroError, UsageError
 from lastro.evaluation.retrieval.questions import MODEL_LABELLED
 from lastro.evaluation.retrieval.wording import RUN, words_of
-from lastro.evaluation.sheet import cell
+from lastro.evaluation.sheet import csv_bytes
 from lastro.llm import Job, Prompt, ProviderError, Result, Task, ask, load_prompt, model_for
 from lastro.llm.schemas import object_of
 from lastro.model import PATH_SEPARATOR
+from lastro.pipeline.chunk_work import key_of
 from lastro.pipeline.context import CHUNK_CHARS, as_data
 from lastro.pipeline.paying import Payment, Receipts, budget_note, forecast
 from lastro.pipeline.report import Forecast, PaidResult, Report
 from lastro.pipeline.roles import Roles
+from lastro.pipeline.work import label_of
 from lastro.settings import Settings
 from lastro.vault.documents import ChunkFile, Document
 from lastro.vault.folder import Vault
 from lastro.vault.manifest import Manifest
 from lastro.vault.naming import fingerprint
-from lastro.vault.transaction import write_atomically
+from lastro.vault.writing import write_atomically
 
 NAME = ROLE = "questions"
 FORMATS = (".csv", ".jsonl")
@@ -113,8 +113,9 @@ def _job(prompt: Prompt, manifest: Manifest, file: ChunkFile, again: bool) -> Jo
         capitulo=as_data(PATH_SEPARATOR.join(file.entry.path)) or "não informado",
         chunk_content=as_data(file.body[:CHUNK_CHARS]),
     )
-    key = fingerprint(file.body, manifest.first_title or manifest.title, file.entry.path)
-    return Job(key, text, partial(_validated, file.body), f"chunks/{manifest.slug}/{file.path.name}", again)
+    return Job(
+        key_of(manifest, file), text, partial(_validated, file.body), label_of(file, manifest.slug), again
+    )
 
 
 def _validated(body: str, reply: dict[str, Any]) -> dict[str, Any]:
@@ -166,11 +167,7 @@ def _rows(drafts: Sequence[_Draft]) -> Iterator[dict[str, str]]:
 
 
 def _as_csv(rows: Sequence[dict[str, str]]) -> bytes:
-    """With semicolons and a byte order mark, as Excel in Portuguese expects."""
-    output = io.StringIO()
-    writer = csv.writer(output, delimiter=";", quoting=csv.QUOTE_ALL)
-    writer.writerows([list(rows[0]), *(map(cell, row.values()) for row in rows)])
-    return output.getvalue().encode("utf-8-sig", errors="replace")
+    return csv_bytes([rows[0].keys(), *(row.values() for row in rows)])
 
 
 def _as_lines(rows: Sequence[dict[str, str]]) -> bytes:

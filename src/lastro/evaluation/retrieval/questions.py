@@ -1,6 +1,7 @@
 """A question with what should come back for it, and a file of them: JSON Lines, CSV or a workbook."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -87,8 +88,11 @@ def _question(row: Row, number: int) -> Question:
     if not text:
         raise InputError(row.where, "it has no question", "Write one under `question`, or delete it")
     passages, answers = _texts(row, "passage"), _texts(row, "answer")
+    # An apostrophe keeps a spreadsheet from taking a name such as 8078 for a number.
     documents = [
-        name.strip() for cell in _texts(row, "document") for name in cell.replace("\n", "|").split("|")
+        re.sub(r"^'(?=\d)", "", name.strip())
+        for cell in _texts(row, "document")
+        for name in cell.replace("\n", "|").split("|")
     ]
     if not (passages or answers or any(documents)):
         cure = "Give it a `passage`, a `document` or an `answer`"

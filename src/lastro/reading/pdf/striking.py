@@ -26,6 +26,7 @@ class Striking:
 
 
 def without_struck(words: list[Word], strokes: Sequence[Rule]) -> Striking:
+    strokes = _joined(strokes)
     if not 0 < len(strokes) <= _MOST_STROKES:
         return Striking(words, [])
     struck: set[int] = set()
@@ -33,7 +34,7 @@ def without_struck(words: list[Word], strokes: Sequence[Rule]) -> Striking:
     by_height = sorted(range(len(words)), key=lambda index: words[index].y)
     heights = [words[index].y for index in by_height]
     reach = _HIGHEST * max((word.size for word in words), default=0)
-    for stroke in _joined(strokes):
+    for stroke in strokes:
         near = by_height[bisect_left(heights, stroke.y) : bisect_right(heights, stroke.y + reach)]
         shares = {index: share for index in near if (share := _share(words[index], stroke)) > 0}
         whole = [index for index, share in shares.items() if share > 0.75]
