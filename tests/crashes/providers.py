@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import time
 from contextlib import ExitStack
 
@@ -24,6 +25,8 @@ FAULTS = (
     Reply(text="[]"),
     Reply(text='{"contexto": "Pela metade"}', cut_off=True),
 )
+# Which tools a question offers depends on what the stores hold by then.
+_TOOLS = re.compile(r"^<ferramentas>.*?</ferramentas>", re.DOTALL | re.MULTILINE)
 
 
 def _minimax(prompt):
@@ -52,7 +55,7 @@ class Providers(ExitStack):
                     time.sleep(TIMEOUT_SECONDS + 1)
                     return Reply(hang_up=True)
                 time.sleep(0.2)
-            answered.append(question)
+            answered.append(_TOOLS.sub("", question))
             return examine(question) if is_extraction(question) or is_scoring(question) else usual(question)
 
         return reply

@@ -8,11 +8,14 @@ from lastro.citations import load_reference, verify_text
 from lastro.embedding import load_encoder
 from lastro.enrichment import load_vocabulary
 from lastro.settings import load_settings
+from lastro.stores import shard
 
 LIBRARIES = (
     "anthropic.resources.messages openai.resources.chat httpcore2 h2.connection pandas ladybug markdown_it "
     "lastro.pipeline.ingest lastro.reading.markdown lastro.stores.embedded lastro.stores.graph.embedded"
 )
+# So that a vault of a few passages has segments to seal, as a large one has.
+shard.SEGMENT_KB = 20
 for name in LIBRARIES.split():
     import_module(name)
 with tempfile.TemporaryDirectory() as folder:

@@ -42,6 +42,6 @@ class Ledger:
         except sqlite3.DatabaseError as error:
             raise_if_full(self._path, error)
             raise StoreError(
-                f"{self._path}: cannot be used: {error}. Check its permissions; "
+                f"{self._path}: cannot be used: {error}. Check its permissions and the free disk space; "
                 "if the file is damaged, delete it and run `lastro rebuild`."
             ) from error
