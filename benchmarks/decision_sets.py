@@ -4,7 +4,7 @@
 and the catchwords are its two queries: all of them, and the three middle phrases. Nobody judged the others.
 
 `rulings` has the same headnotes, and excerpts of the decisions. Its queries and their grades, in rulings.tsv,
-are model-labelled: by reading every document, with no search run. They name the documents by their order here.
+are model-labelled: by reading every document, with no search run. They name documents by their order here.
 """
 
 import csv

@@ -43,9 +43,9 @@ def add_commands(command: Commands) -> None:
 
 def conversations(settings: Settings, arguments: Namespace) -> int:
     from lastro.conversations.shape import shape_from
+    from lastro.pipeline.alone import conversations_alone
     from lastro.pipeline.chats.intake import Choices
     from lastro.pipeline.chats.rows import CONVERSATIONS
-    from lastro.pipeline.ingest import conversations_alone
 
     settings = keyed(settings, CONVERSATIONS, arguments)
     choices = Choices(shape_from(vars(arguments)), insist=True)

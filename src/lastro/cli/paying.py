@@ -30,7 +30,7 @@ def add_commands(command: Commands) -> None:
 
 
 def pay(name: str, settings: Settings, arguments: Namespace) -> int:
-    from lastro.pipeline.ingest import pay_alone
+    from lastro.pipeline.alone import pay_alone
     from lastro.pipeline.order import PAID
 
     stage = next(stage for stage in PAID if stage.name == name)

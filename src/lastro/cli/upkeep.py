@@ -90,9 +90,9 @@ def check(settings: Settings, arguments: Namespace) -> int:
 
 
 def rebuild(settings: Settings, arguments: Namespace) -> int:
-    from lastro.pipeline import ingest as ingesting
+    from lastro.pipeline import rebuild as rebuilding
 
-    return show_report(ingesting.rebuild(settings), arguments)
+    return show_report(rebuilding.rebuild(settings), arguments)
 
 
 def remove(settings: Settings, arguments: Namespace) -> int:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Self
 
 from lastro.errors import StoreError
+from lastro.space import raise_if_full
 
 LOCK_WAIT_SECONDS = 120
 DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
@@ -77,6 +78,7 @@ class VectorCache:
         try:
             yield
         except (sqlite3.DatabaseError, OSError) as error:
+            raise_if_full(self._path, error)
             # The low byte of an extended result code is its kind.
             if getattr(error, "sqlite_errorcode", 0) & 0xFF in DAMAGE:
                 advice = (

@@ -9,7 +9,7 @@ import unicodedata
 import zlib
 from collections import Counter
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import pairwise
 
 import Stemmer
@@ -145,10 +145,15 @@ def _stem(word: str) -> str:
 
 
 def _change_ending(word: str, rules: tuple[tuple[str, str], ...]) -> str:
-    for ending, replacement in rules:
-        if found := re.search(ending + "$", word):
+    for ending, replacement in _compiled(rules):
+        if found := ending.search(word):
             return word[: found.start()] + replacement
     return word
+
+
+@cache
+def _compiled(rules: tuple[tuple[str, str], ...]) -> list[tuple[re.Pattern[str], str]]:
+    return [(re.compile(ending + "$"), replacement) for ending, replacement in rules]
 
 
 def _vector(weights: Mapping[str, float], in_order: list[str], pair_weight: float) -> KeywordVector:

@@ -73,7 +73,7 @@ def passages_in(
 
 def faults_of(document: Document) -> list[InputError]:
     """What keeps the document's files from reaching the stores whole. The rest of them is still projected."""
-    folder = [document.manifest.origin] if document.manifest.adopted else []
+    folder = [str(document.manifest.origin)] if document.manifest.adopted else []
     cure = f"Restore it, or run `{shlex.join(['lastro', 'ingest', *folder])}`"
     faults = [
         InputError(str(document.path_of(entry)), "the chunk file is missing", cure)

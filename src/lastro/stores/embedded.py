@@ -12,6 +12,7 @@ import qdrant_edge as edge
 
 from lastro.errors import LastroError, StoreError
 from lastro.model import KeywordVector, Point
+from lastro.space import FOR_A_STORE, has_room, raise_if_full, require_room
 from lastro.stores.contract import (
     DENSE,
     IDS_PER_REQUEST,
@@ -73,6 +74,8 @@ class EmbeddedStore(VectorStore):
         while batch := list(islice(points, POINTS_A_WRITE)):
             operation = edge.UpdateOperation.upsert_points([edge_point(point) for point in batch])
             with self._existing_shard() as shard:
+                # Edge writes through sparse, mapped files: on a full disk the system kills the process.
+                require_room(self._folder, FOR_A_STORE)
                 index_fields(shard, batch)
                 shard.update(operation)
 
@@ -80,6 +83,7 @@ class EmbeddedStore(VectorStore):
         if doomed := list(ids):
             with self._shard() as shard:
                 if shard:
+                    require_room(self._folder, FOR_A_STORE)
                     shard.update(edge.UpdateOperation.delete_points([*doomed]))
 
     def delete_document(self, slug: str) -> None:
@@ -154,13 +158,19 @@ class EmbeddedStore(VectorStore):
         with self._shard() as shard:
             if shard:
                 shard.flush()
-            reorganised = shard and shard.optimize()
+            reorganised = shard and self._has_room_to_rewrite() and shard.optimize()
         if reorganised:
             self.close()  # what was rewritten stays in memory for as long as the shard is open
 
     def close(self) -> None:
         with self._reporting():
             self._lease.release()
+
+    def _has_room_to_rewrite(self) -> bool:
+        """A segment is copied to be sealed or tidied, which can wait until the disk has room."""
+        segments = (self._shard_folder / "segments").iterdir()
+        largest = max(sum(file.stat().st_size for file in segment.rglob("*")) for segment in segments)
+        return has_room(self._folder, largest)
 
     def _count_by(self, field: str, among: Selection, limit: int | None = None) -> dict[Any, int]:
         where = None if among == Selection() else edge_filter(among)
@@ -199,12 +209,13 @@ class EmbeddedStore(VectorStore):
         except (LastroError, KeyboardInterrupt, SystemExit, GeneratorExit):
             raise
         except OSError as error:
-            raise StoreError(f"{self._folder}: {error}. Check the disk's space and permissions.") from error
+            raise_if_full(self._folder, error)
+            raise StoreError(f"{self._folder}: {error}. Check its permissions.") from error
         # Edge raises plain exceptions, and a panic in it is not even an Exception.
         except BaseException as error:
+            raise_if_full(self._folder, error)
             raise StoreError(
-                f"{self._folder}: the embedded store failed: {error}. "
-                "Check that the disk has space, and run `lastro rebuild`."
+                f"{self._folder}: the embedded store failed: {error}. Run `lastro rebuild`."
             ) from error
 
     def _load(self) -> edge.EdgeShard | None:
@@ -213,6 +224,7 @@ class EmbeddedStore(VectorStore):
 
     def _make_shard(self, dimensions: int) -> None:
         self._clear_scratch()
+        require_room(self._folder, FOR_A_STORE)
         _close(edge.EdgeShard.create(str(self._scratch), new_config(dimensions)))
         self._scratch.rename(self._shard_folder)
 

@@ -82,6 +82,8 @@ def selector(fields: Sequence[str] | None) -> bool | list[str]:
 
 
 def payloads_of(records: Iterable[edge.Record], fields: Sequence[str] | None) -> dict[str, Payload]:
+    if selector(fields) is not True:
+        return {str(record.id): record.payload or {} for record in records}
     return {str(record.id): _unpacked(record.payload or {}, fields) for record in records}
 
 

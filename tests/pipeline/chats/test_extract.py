@@ -8,9 +8,9 @@ import threading
 import pytest
 
 from lastro.limits import FILE_BYTES
+from lastro.pipeline.alone import exports_at
 from lastro.pipeline.chats import progress
 from lastro.pipeline.chats.intake import Choices, extract_exports
-from lastro.pipeline.ingest import exports_at
 from lastro.pipeline.paying import Payment
 from lastro.pipeline.report import Report
 from lastro.pipeline.workspace import Workspace

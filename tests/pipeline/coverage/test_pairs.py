@@ -1,9 +1,9 @@
 import json
 
+from lastro.pipeline.alone import exports_at
 from lastro.pipeline.chats.intake import Choices, extract_exports
 from lastro.pipeline.chats.vertex import export_vertex
 from lastro.pipeline.coverage import COVERAGE
-from lastro.pipeline.ingest import exports_at
 from lastro.pipeline.paid_stage import pay_configured
 from lastro.pipeline.paying import Payment
 from lastro.pipeline.report import Report

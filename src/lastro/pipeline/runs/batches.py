@@ -7,7 +7,7 @@ from pydantic import BaseModel, TypeAdapter
 
 from lastro.conversations.shape import shape_from
 from lastro.llm import model_for
-from lastro.pipeline import ingest
+from lastro.pipeline.alone import exports_at
 from lastro.pipeline.chats.intake import Choices, delete_missing_exports, extract_exports
 from lastro.pipeline.chats.rows import CONVERSATIONS
 from lastro.pipeline.order import PAID
@@ -134,9 +134,7 @@ def _plan_exports(run: Run, workspace: Workspace, report: Report) -> list[Batch]
 def _extract(run: Run, workspace: Workspace, payment: Payment, report: Report) -> None:
     vault = workspace.vault
     path = run.source(vault.conversations)
-    exports = (
-        ingest.exports_at(vault, path or vault.conversations) if path or vault.conversations.is_dir() else []
-    )
+    exports = exports_at(vault, path or vault.conversations) if path or vault.conversations.is_dir() else []
     own = {} if (extract := run.form.get("extract")) is None else {CONVERSATIONS: extract}
     choices = Choices(shape_from(run.form), run.switches | own)
     report.documents = extract_exports(workspace, exports, choices, payment, report)

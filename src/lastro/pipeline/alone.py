@@ -1,0 +1,77 @@
+"""Runs one paid stage by its own command, and takes what it wrote to the stores."""
+
+from pathlib import Path
+
+from lastro.errors import InputError
+from lastro.pipeline.chats.indexing import index_pairs
+from lastro.pipeline.chats.intake import Choices, extract_exports, price_exports
+from lastro.pipeline.chats.rows import CONVERSATIONS
+from lastro.pipeline.discovery import Found, discover, located
+from lastro.pipeline.ingest import conclude
+from lastro.pipeline.order import AFTER_PAYING, LAST
+from lastro.pipeline.paid_stage import PaidStage
+from lastro.pipeline.paying import Payment, Redo
+from lastro.pipeline.removal import require_slugs
+from lastro.pipeline.report import Report
+from lastro.pipeline.stage import run_stages
+from lastro.pipeline.workspace import Workspace
+from lastro.settings import Settings
+from lastro.vault.folder import Vault
+from lastro.vault.manifest import Manifest
+
+
+def pay_alone(
+    settings: Settings, stage: PaidStage, slug: str | None, payment: Payment, dry_run: bool
+) -> Report:
+    """One document, whatever its switch; or all that were not switched off, whatever the settings."""
+
+    def wanted(manifest: Manifest) -> bool:
+        return not manifest.removed and (stage.applies(manifest) if slug else stage.is_on(manifest, True))
+
+    report = Report()
+    with Workspace(settings) as workspace:
+        vault = workspace.vault
+        vault.require()
+        vault.require_model(settings.embedding.model)
+        require_slugs(vault, [slug] if slug else [])
+        slugs = [each for each in ([slug] if slug else vault.slugs()) if wanted(vault.manifest(each))]
+        report.documents = slugs
+        if slug and not slugs:
+            report.note(f"{slug} was removed, or is not of a kind that `{stage.name}` applies to.")
+        if dry_run:
+            since = Redo(vault, stage.name).since(slugs) if payment.force else {}
+            planned = ((document.manifest, document.files) for document in map(workspace.document, slugs))
+            report.estimates[stage.name] = stage.price(workspace, planned, payment, since)
+        else:
+            stage.run(workspace, slugs, payment, report, wanted)
+            run_stages(workspace, (*AFTER_PAYING, *LAST), slugs, report)
+            conclude(workspace, stage.name, report)
+    return report
+
+
+def conversations_alone(
+    settings: Settings, path: Path, choices: Choices, payment: Payment, dry_run: bool
+) -> Report:
+    report = Report()
+    with Workspace(settings) as workspace:
+        workspace.vault.require_model(settings.embedding.model)
+        exports = exports_at(workspace.vault, path)
+        if dry_run:
+            price_exports(workspace, exports, choices, payment, report)
+        else:
+            pairs = extract_exports(workspace, exports, choices, payment, report)
+            index_pairs(workspace, pairs, report)
+            run_stages(workspace, LAST, pairs, report)
+            conclude(workspace, CONVERSATIONS, report)
+    return report
+
+
+def exports_at(vault: Vault, path: Path) -> list[Found]:
+    """One file, wherever it is; or a folder of `sources/conversations/`."""
+    path = located(vault, path)
+    if path.is_file():
+        return [Found(path, named=True)]
+    if path.is_dir() and path.is_relative_to(vault.conversations):
+        return discover(vault, [path]).exports
+    cause = "it is a folder outside sources/conversations/" if path.is_dir() else "no such file"
+    raise InputError(str(path), cause, "Name a chat export")
