@@ -8,9 +8,9 @@ import pytest
 
 from lastro.llm.results import Results
 from tests.crashes.providers import Providers
+from tests.crashes.quota import files_of_at_most
 from tests.crashes.state import differences, state_of
 from tests.user import SMALL_CHUNKS, User, book
-from tests.vault.test_writing import files_of_at_most
 
 WORKERS = 2
 

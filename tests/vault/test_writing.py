@@ -1,20 +1,9 @@
-import resource
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 
 import pytest
 
 from lastro.vault.writing import append_whole, write_atomically
-
-
-@contextmanager
-def files_of_at_most(size):
-    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (size, limits[1]))
-    try:
-        yield
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+from tests.crashes.quota import files_of_at_most
 
 
 @pytest.mark.parametrize("write", [write_atomically, append_whole])
