@@ -80,6 +80,8 @@ class ChunkWork(Work[Step]):
     def steps(
         self, manifest: Manifest, files: Sequence[ChunkFile], since: str | None, takes: Callable[[str], bool]
     ) -> Iterator[Step]:
+        # Digests do not count among the chunks, or a request would depend on whether they came first.
+        manifest = manifest.but(chunks=tuple(entry for entry in manifest.chunks if not entry.digest))
         return self._triage.steps(manifest, [f for f in from_source(files) if takes(f.entry.id)], since)
 
     def cure(self, _step: Step) -> str:

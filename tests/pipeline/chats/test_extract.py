@@ -122,7 +122,7 @@ def test_a_later_export_pays_for_new_rows_only_and_the_folders_follow_with_their
         "linha_003": "tema1",
         "linha_004": "tema3",
     }
-    assert len(openai.requests) == len(embedded) == 1
+    assert (len(openai.requests), {"tema9" in text for text in embedded}) == (1, {True})
     assert (first.with_name("linha_003") / "nota.txt").exists()
     assert user.search("guia", "--filter", "category=Revisto")[0]["metadata"]["source_row"] == 3
     assert user.find("tema2") == []

@@ -66,6 +66,7 @@ def test_a_failed_score_is_null_and_only_it_is_asked_for_again(scoring, model):
     assert [text for _, text, _ in claims_in(model.prompts[-1])] == [claim.text]
     assert [(block.ver, block.coverage_score) for block in scoring.blocks()[:2]] == [(1, 0.9), (2, 0.3)]
     assert scoring.blocks()[3].uncovered
+    assert len(list(scoring.user.vault.glob("records/claims/*/*.json"))) == 1
 
 
 def test_a_run_that_stops_between_the_two_calls_repeats_neither(scoring, model):

@@ -50,6 +50,12 @@ def test_digests_are_checked_indexed_as_summaries_and_paid_once(user, groq, prov
     assert (len(groq.requests), user.check()["problems"]) == (2, [])
 
 
+def test_digests_are_not_counted_among_the_chunks_that_are_enriched_later(user, groq, provider):
+    user.ingest("--no-enrich")
+    user.run("enrich", "stj-901")
+    assert ["1 de 1" in prompt for prompt in provider.prompts] == [True]
+
+
 def test_only_force_and_refresh_pay_again_and_peoples_edits_stay(user, groq, monkeypatch):
     user.ingest()
     facts, thesis = (user.vault / "chunks/stj-901" / name for name in ("digest-fatos.md", "digest-tese.md"))

@@ -27,6 +27,7 @@ FIELD = "coverage_score"
 class Revision:
     file: ChunkFile
     sheet: Sheet
+    replaced: Sheet
     # Whether it brings scores, rather than only mends or withdraws them.
     scored: bool
 
@@ -69,7 +70,7 @@ def revision_for(settings: Settings, step: Step) -> Revision | None:
     new = annotated(new, STAGE, annotation, [] if FIELD in file.fields else [FIELD])
     if (new.text, new.entry) == (file.text, file.entry) and sheet_path(settings, sheet.name).is_file():
         return None
-    return Revision(new, sheet, scored=step.found is not None)
+    return Revision(new, sheet, before, scored=step.found is not None)
 
 
 def _is_in_line(file: ChunkFile, ours: Annotation, key: str) -> bool:
@@ -117,7 +118,7 @@ def _marked(file: ChunkFile, before: Sheet, contents: Sequence[_Content | None])
         if content:
             hashed = text_hash(paragraph.text)
             blocks.append(SavedBlock(id=block_id, ver=ver, text_hash=hashed, **vars(content)))
-    return Sheet(blocks=tuple(blocks)), marked(file, markers)
+    return Sheet(chunk=file.entry.id, blocks=tuple(blocks)), marked(file, markers)
 
 
 def _ids(file: ChunkFile, before: Sheet) -> list[str]:

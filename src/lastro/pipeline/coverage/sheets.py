@@ -38,6 +38,8 @@ class SavedBlock(Record):
 
 
 class Sheet(Record):
+    # Its chunk's id. A sheet of an earlier version has none, and may serve several chunks.
+    chunk: str | None = None
     blocks: tuple[SavedBlock, ...] = ()
 
     @property

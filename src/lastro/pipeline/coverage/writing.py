@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from lastro.claims import Claim
 from lastro.pipeline.coverage.marking import Revision
 from lastro.pipeline.coverage.scored import blocks_on
-from lastro.pipeline.coverage.sheets import STAGE, Sheet, sheet_path
+from lastro.pipeline.coverage.sheets import sheet_path
 from lastro.settings import Settings
 from lastro.vault.documents import Document
 from lastro.vault.revision import save_revisions
@@ -16,13 +16,10 @@ LOG = "coverage_log.jsonl"
 def write_scores(settings: Settings, document: Document, revisions: Sequence[Revision]) -> list[Claim]:
     """Gives the claims that were scored. Raises EditedMeanwhileError, having changed nothing."""
     vault = document.vault
-    before = {entry.id: entry.annotations.get(STAGE) for entry in document.manifest.chunks}
     with vault.transaction() as transaction:
         for revision in revisions:
-            # A half-scored sheet is of no further use. The empty one serves many chunks.
-            old = before[revision.file.entry.id]
-            if old and not old.basis["complete"] and old.basis["sheet"] != Sheet().name:
-                transaction.delete(sheet_path(settings, old.basis["sheet"]))
+            if revision.replaced.chunk == revision.file.entry.id:
+                transaction.delete(sheet_path(settings, revision.replaced.name))
             transaction.write(sheet_path(settings, revision.sheet.name), revision.sheet.content)
         save_revisions(vault, document.manifest, [revision.file for revision in revisions], transaction)
     scored = [
