@@ -103,7 +103,8 @@ def calls_of(forms):
 
 @pytest.fixture
 def providers(monkeypatch):
-    monkeypatch.setattr(ingest, "LAST", ())  # the graph takes longer than all the rest
+    for stages in ("AFTER_PAYING", "LAST"):  # updating the stores takes longer than all the rest
+        monkeypatch.setattr(ingest, stages, ())
     providers = Providers()
     with ExitStack() as stack:
         providers.servers = []
