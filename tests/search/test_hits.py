@@ -293,3 +293,14 @@ def test_the_model_counts_for_less_with_search_terms_than_with_a_question(query,
 def test_a_frontmatter_may_make_a_list_of_the_id(add, find):
     add("a", "Multa devida.", _id=["1", "2"])
     assert [hit.document for hit in find("multa")] == ["a"]
+
+
+@pytest.mark.parametrize(
+    ("fields", "order"),
+    [({"kind": "decision"}, "aba"), ({"_id": "7"}, "aba"), ({"kind": "statute"}, "aab")],
+)
+def test_another_decision_or_record_comes_before_more_of_the_same(add, find, fields, order):
+    add("a", "Multa devida.", **fields)
+    add("a", "Multa mantida.", unit=1, **fields)
+    add("b", "Multa reduzida pelo juiz.", **fields)
+    assert "".join(hit.document for hit in find("multa", mode="keyword")) == order

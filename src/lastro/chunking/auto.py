@@ -10,6 +10,7 @@ from dataclasses import replace
 
 from lastro.chunking.blocks import blocks_of
 from lastro.chunking.by_sentence import sentence_spans
+from lastro.chunking.headnotes import with_headnotes_whole
 from lastro.chunking.outline import Section, outline_of
 from lastro.chunking.spans import held_by
 from lastro.chunking.structural import structural_chunks
@@ -30,6 +31,11 @@ _HEADINGS = ("heading", "headings")
 
 def auto_chunks(body: str, limit: int) -> tuple[list[Chunk], tuple[str, ...], str]:
     """The chunks, the strategies that cut them, and why."""
+    chunks, by, because = _with_stretches_cut(body, limit)
+    return [replace(chunk, units=with_headnotes_whole(chunk.units)) for chunk in chunks], by, because
+
+
+def _with_stretches_cut(body: str, limit: int) -> tuple[list[Chunk], tuple[str, ...], str]:
     sections = outline_of(body)
     chunks = structural_chunks(body, sections, limit)
     because = f"it has {_structure(sections)}"

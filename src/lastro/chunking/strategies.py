@@ -15,7 +15,7 @@ from lastro.model import Chunk
 from lastro.settings import ChunkingSettings
 
 # Raise it whenever the same text and settings would give other chunks or passages.
-CHUNKER_VERSION = 1
+CHUNKER_VERSION = 2
 CHARS_PER_TOKEN = 4
 
 

@@ -1,7 +1,7 @@
 """Ranks units by the scores of their passages."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -10,11 +10,13 @@ from lastro.settings import SearchSettings, Settings
 from lastro.stores import Selection, VectorStore
 from lastro.stores.contract import Payload
 
-PLACE_FIELDS = ("document", "chunk_id", "unit", "start", "end", "passage_start")
+PLACE_FIELDS = ("document", "kind", "_id", "chunk_id", "unit", "start", "end", "passage_start")
 # The best passages, which are weighed closely. Most of a query's time would go on reading more of them.
 POOL = 100
 # A unit's opening states its subject: the caput of an article, the thesis of a headnote.
 OPENING_WEIGHT = 0.6
+# Who searches case law, or records, wants several of them. A further unit of one counts for this much.
+REPEAT_WEIGHT = 0.7
 # The model was trained on sentences, and reads a row of search terms less well.
 TERMS_DISCOUNT = 0.5
 QUESTION = re.compile(
@@ -138,7 +140,16 @@ class Ranker:
                 why = {name: round(part.get(point, 0.0), 3) for name, part in parts.items()}
                 score = round((scores[point] + OPENING_WEIGHT * opening) / (1 + OPENING_WEIGHT), 6)
                 units[key] = RankedUnit(point, score, length, why | {"opening": round(opening, 3)})
-        return sorted(units.values(), key=lambda unit: order(unit.point, unit.score))
+        ranked = sorted(units.values(), key=lambda unit: order(unit.point, unit.score))
+        return sorted(self._varied(ranked), key=lambda unit: order(unit.point, unit.score))
+
+    def _varied(self, ranked: Iterable[RankedUnit]) -> Iterator[RankedUnit]:
+        seen = set()
+        for unit in ranked:
+            place = self._places[unit.point]
+            repeats = place["document"] in seen and (place.get("kind") == "decision" or "_id" in place)
+            yield unit._replace(score=round(unit.score * REPEAT_WEIGHT, 6)) if repeats else unit
+            seen.add(place["document"])
 
 
 def _scaled(scores: Scores, floor: float) -> Scores:
