@@ -5,7 +5,6 @@ import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
-from math import inf
 
 from lastro.chunking import CHUNKER_VERSION
 from lastro.embedding import load_encoder
@@ -81,11 +80,12 @@ def embedding(
     if not (batch := list(islice(texts, SAVE_EVERY))):
         return
     encoder = load_encoder(settings.embedding)
-    done, shown = 0, -inf
+    log.info("Embedding %s", documents[0].slug if len(documents) == 1 else f"{len(documents)} documents")
+    done, shown = 0, time.monotonic()
     with ThreadPoolExecutor(1, "lastro-model") as model:
         while batch:
             if time.monotonic() - shown > PROGRESS_SECONDS:
-                log.info("Embedding passages: %d done", done)
+                log.info("Embedded %d passages so far", done)
                 shown = time.monotonic()
             encoding = model.submit(encoder.encode, batch)
             following = list(islice(texts, SAVE_EVERY))  # cut while the model works
