@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from lastro.chunking import chunk_text
@@ -41,3 +43,9 @@ def test_it_stays_apart_from_the_rest_of_its_decision(marks):
 
 def test_the_parts_of_a_judgment_stay_units():
     assert len(units(JUDGMENT)) == 3
+
+
+def test_two_headnotes_stay_two():
+    parts = re.sub(r"(?m)^(?=[IV]+\. )", "### ", HEADNOTE.partition("\n\n")[2])
+    both = [f"## Apelação {number}\n\n{parts}" for number in (111, 222)]
+    assert units("\n\n".join(both)) == [(("Apelação 111",), both[0]), (("Apelação 222",), both[1])]

@@ -10,7 +10,8 @@ from lastro.chunking.labels import fold
 from lastro.model import Unit
 
 _NUMERAL = r"(?:[ivx]+\W+)?"
-_PART = re.compile(rf"{_NUMERAL}(?:caso em exame|quest\w+ em discussao|razoes de decidir)\b")
+_FIRST_PART = re.compile(rf"{_NUMERAL}caso em exame\b")
+_MIDDLE_PART = re.compile(rf"{_NUMERAL}(?:quest\w+ em discussao|razoes de decidir)\b")
 # A judgment has a part of this name too, which is no headnote's.
 _LAST_PART = re.compile(rf"{_NUMERAL}dispositivo\b")
 
@@ -21,10 +22,16 @@ def with_headnotes_whole(units: Sequence[Unit]) -> tuple[Unit, ...]:
     after_a_part = False
     for unit in units:
         name = fold(unit.path[-1]) if unit.path else ""
-        is_part = bool(_PART.match(name) or (after_a_part and _LAST_PART.match(name)))
-        if is_part and joined and (after_a_part or joined[-1].path == unit.path[:-1]):
+        goes_on = bool(_MIDDLE_PART.match(name) or (after_a_part and _LAST_PART.match(name)))
+        is_part = goes_on or bool(_FIRST_PART.match(name))
+        if joined and (goes_on if after_a_part else is_part) and _is_under(joined[-1], unit, after_a_part):
             joined[-1] = Unit(joined[-1].start, unit.end, unit.path[:-1])
         else:
             joined.append(unit)
         after_a_part = is_part
     return tuple(joined)
+
+
+def _is_under(before: Unit, part: Unit, after_a_part: bool) -> bool:
+    """Whether both belong to the same headnote."""
+    return before.path == part.path[:-1] or (after_a_part and before.path[:-1] == part.path[:-1])

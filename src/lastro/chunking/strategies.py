@@ -16,6 +16,8 @@ from lastro.settings import ChunkingSettings
 
 # Raise it whenever the same text and settings would give other chunks or passages.
 CHUNKER_VERSION = 2
+# The version in which a strategy's chunks last changed, if not the first. Only that cuts a document again.
+LAST_CHANGED = {"auto": 2}
 CHARS_PER_TOKEN = 4
 
 
@@ -91,4 +93,4 @@ def strategy_options(settings: ChunkingSettings) -> tuple[object, ...]:
     own = settings.model_dump(
         include={name for name in ChunkingSettings.model_fields if name.startswith(f"{settings.strategy}_")}
     )
-    return settings.strategy, chunk_limit(settings), own, CHUNKER_VERSION
+    return settings.strategy, chunk_limit(settings), own, LAST_CHANGED.get(settings.strategy, 1)

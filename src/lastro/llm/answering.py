@@ -149,8 +149,10 @@ class Answering:
         )
         # As a later run will read it: tuples are lists, and dates are text.
         result = Result.model_validate_json(result.model_dump_json())
-        self._setbacks.clear(progress.job.key)
-        self._results.save(progress.job.key, result)
+        try:
+            self._setbacks.clear(progress.job.key)
+        finally:  # it was paid for
+            self._results.save(progress.job.key, result)
         return result
 
     def _prepare_another(self, progress: _Progress, failure: Failure, problem: str) -> bool:

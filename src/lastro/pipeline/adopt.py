@@ -26,7 +26,7 @@ from lastro.vault.markers import without_markers
 from lastro.vault.naming import chunk_ids, digest, fingerprint
 from lastro.vault.resaving import as_written, with_lines_of
 from lastro.vault.revision import with_inherited_markers
-from lastro.vault.transaction import Transaction
+from lastro.vault.transaction import EditedMeanwhileError, Transaction
 
 _PAGES = re.compile(r"(\d{1,5})(?:\s*[-–a]\s*(\d{1,5}))?")
 
@@ -80,8 +80,12 @@ def adopt(workspace: Workspace, catalog: Catalog, found: Found, request: Request
     if before and after == before.manifest and not before.missing:
         yield Outcome(after.slug, "current")
         return
-    with workspace.vault.transaction() as transaction:
-        notes = _copy(book, before, Document(workspace.vault, after), files, transaction)
+    try:
+        with workspace.vault.transaction() as transaction:
+            notes = _copy(book, before, Document(workspace.vault, after), files, transaction)
+    except EditedMeanwhileError as error:
+        yield failure(after.slug, error)
+        return
     catalog.add(after)
     yield Outcome(after.slug, "done", tuple(notes))
 

@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,7 +15,7 @@ from lastro.pipeline.removal import delete_documents
 from lastro.pipeline.report import Outcome, Report, Request, failure
 from lastro.pipeline.workspace import Workspace
 from lastro.reading import READER_VERSION, read_file
-from lastro.reading.pdf import OCR_WARNING, ocr_available
+from lastro.reading.pdf import OCR_FAILED, OCR_WARNING, READ_BY_OCR, ocr_available
 from lastro.vault.documents import Document, text_hash
 from lastro.vault.folder import FULL_TEXT, Vault
 from lastro.vault.manifest import Extraction, Manifest
@@ -138,14 +138,26 @@ def _update_manifests(
 def is_current(vault: Vault, source: Source, known: list[Listing]) -> bool:
     def is_whole(manifest: Manifest) -> bool:
         extraction = manifest.extraction
-        read_from = (extraction.source_hash, extraction.reader_version, extraction.documents)
         return (
-            read_from == (source.hash, READER_VERSION, len(known))
+            (extraction.source_hash, extraction.documents) == (source.hash, len(known))
+            # Another Tesseract reads other words, whose chunks would be paid for again.
+            and (extraction.reader_version == READER_VERSION or _says(extraction.warnings, READ_BY_OCR))
             and (manifest.removed or text_hash(vault.full_text(manifest.slug) or "") == extraction.text_hash)
-            and not (any(OCR_WARNING in warning for warning in extraction.warnings) and ocr_available())
+            and not (_says(extraction.warnings, OCR_WARNING) and ocr_available())
         )
 
     return all(is_whole(vault.manifest(listing.slug)) for listing in known)
+
+
+def _says(warnings: Sequence[str], *phrases: str) -> bool:
+    return any(phrase in warning for warning in warnings for phrase in phrases)
+
+
+def _would_lose_scans(before: Extraction, source: Source, text: Text) -> bool:
+    """Whether OCR read this very file whole before, and could not now."""
+    unread = OCR_WARNING, OCR_FAILED
+    was_read = _says(before.warnings, READ_BY_OCR) and not _says(before.warnings, *unread)
+    return was_read and before.source_hash == source.hash and _says(text.warnings, *unread)
 
 
 def _read(
@@ -162,6 +174,10 @@ def _read(
             continue
         listing = known.pop(text.record_id, None)
         before = vault.manifest(listing.slug) if listing else None
+        if before and _would_lose_scans(before.extraction, source, text):
+            cause = "its scans cannot be read now, so the earlier reading stays"
+            yield failure(before.slug, InputError(str(source.found.path), cause, "Run `lastro doctor`"))
+            continue
         manifest = with_choices(manifest_for(text, source, len(results), before, catalog), request)
         notes = [f"{source.found.path.name}: {warning}" for warning in text.warnings]
         with vault.transaction() as transaction:

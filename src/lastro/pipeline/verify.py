@@ -49,7 +49,8 @@ def _input(settings: Settings, document: Document) -> str:
         for file in document.files
     ]
     checker = (CITATIONS_VERSION, load_reference(settings).fingerprint, settings.citations.model_dump())
-    return fingerprint(chunks, document.manifest.title, _year(document), checker)
+    units = [[(unit.start, unit.end, unit.path) for unit in file.entry.units] for file in document.files]
+    return fingerprint(chunks, units, document.manifest.title, _year(document), checker)
 
 
 def _outdated(workspace: Workspace, documents: Sequence[Document]) -> list[Document]:

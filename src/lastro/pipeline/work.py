@@ -83,7 +83,7 @@ class Work(ABC, Generic[S]):
     def count(self, steps: Sequence[S]) -> Counter[str]:
         """For `status`: at least the `pending` and the `stale`."""
         return Counter(
-            pending=sum(step.outcome in ("unpaid", "reused") for step in steps),
+            pending=sum(step.outcome in ("unpaid", "reused", "broken") for step in steps),
             stale=sum(step.outcome == "stale" for step in steps),
         )
 

@@ -76,21 +76,19 @@ def table_in(data: bytes, name: str, lacking: Lacking) -> Table:
         rows = enumerate(map(_trimmed, reading), 1)
         for number, header in islice(rows, _HEADER_ROWS):
             if not (missing := lacking(header)):
-                return Table(header, number, _under(header, rows, lacking))
+                return Table(header, number, _under(header, rows))
             fewest = min(fewest, missing, key=len)
     cause = f"it has no column named {' or '.join(fewest)}"
     raise NoHeaderError(f"{name}, line 1", cause, "Name the columns in its first row")
 
 
-def _under(
-    header: list[str], rows: Iterator[tuple[int, list[str]]], lacking: Lacking
-) -> Iterator[tuple[int, list[str]]]:
+def _under(header: list[str], rows: Iterator[tuple[int, list[str]]]) -> Iterator[tuple[int, list[str]]]:
     """Tables that were pasted together repeat the header."""
-    first = header[0].casefold()
+    first, names = header[0].casefold(), list(map(_key, header))
     return (
         (number, cells)
         for number, cells in rows
-        if cells and not (cells[0].casefold() == first and not lacking(cells))
+        if cells and not (cells[0].casefold() == first and list(map(_key, cells)) == names)
     )
 
 

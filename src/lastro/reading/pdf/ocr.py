@@ -10,6 +10,8 @@ from xml.etree import ElementTree
 
 from lastro.reading.pdf.layout import Word
 
+READ_BY_OCR = "Read by OCR, which may misread words and numbers"
+OCR_FAILED = "Pages were left unread, because Tesseract failed"
 OCR_WARNING = "Tesseract with its Portuguese data is not installed"
 OCR_CURE = "Install it (on Debian or Ubuntu: apt install tesseract-ocr tesseract-ocr-por) and ingest again"
 

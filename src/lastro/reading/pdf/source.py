@@ -19,7 +19,15 @@ from lastro.reading.pdf.fonts import damaged_words, is_illegible, repair
 from lastro.reading.pdf.glyphs import Drawing, read_drawing
 from lastro.reading.pdf.grids import with_cells
 from lastro.reading.pdf.layout import Page, Span, Word
-from lastro.reading.pdf.ocr import OCR_CURE, OCR_WARNING, OcrError, ocr_available, recognise
+from lastro.reading.pdf.ocr import (
+    OCR_CURE,
+    OCR_FAILED,
+    OCR_WARNING,
+    READ_BY_OCR,
+    OcrError,
+    ocr_available,
+    recognise,
+)
 from lastro.reading.pdf.spans import spans_of
 from lastro.reading.pdf.striking import without_struck
 
@@ -31,7 +39,6 @@ _MOST_PIXELS_A_SIDE = 5000
 _STAMP_CHARACTERS = 500
 _NEW_COPY = "Download or export it again"
 
-_OCRED = "Read by OCR, which may misread words and numbers"
 _DOUBTFUL = "OCR had little confidence; scan again, upright and at 300 dpi"
 _NOTHING_LEGIBLE = "OCR found nothing legible in a picture"
 _UNREAD = f"Scans were left unread, because {OCR_WARNING}. {OCR_CURE}"
@@ -161,7 +168,7 @@ def _recognised(page: pdfium.PdfPage, number: int, known: list[Span], troubles: 
     try:
         recognition = recognise(picture, dpi)
     except OcrError as error:
-        troubles.pages[f"Pages were left unread, because Tesseract failed: {error}"].append(number)
+        troubles.pages[f"{OCR_FAILED}: {error}"].append(number)
         return []
     words = [
         word
@@ -174,7 +181,7 @@ def _recognised(page: pdfium.PdfPage, number: int, known: list[Span], troubles: 
     if recognition.doubtful and not recognition.words:
         troubles.pages[_NOTHING_LEGIBLE].append(number)
     if words:
-        troubles.pages[_OCRED].append(number)
+        troubles.pages[READ_BY_OCR].append(number)
         if recognition.doubtful:
             troubles.pages[_DOUBTFUL].append(number)
     return words

@@ -1,0 +1,35 @@
+"""What a newer reader or chunker may do to documents that have not changed."""
+
+import pytest
+
+from lastro.chunking import auto, strategies
+from lastro.pipeline import read
+from lastro.reading.pdf import ocr_available
+from tests.chunking.test_headnotes import HEADNOTE
+from tests.reading.pdf.files import LEASE, SURETY, pdf, prose, scan
+
+
+@pytest.mark.skipif(not ocr_available(), reason="Tesseract with Portuguese is not installed")
+def test_what_ocr_has_read_outlives_a_new_reader_and_the_loss_of_tesseract(user, monkeypatch, tmp_path):
+    user.drop("misto.pdf", pdf(prose(100, LEASE), scan(prose(100, SURETY))))
+    user.ingest()
+    text = user.files()["chunks/misto/_RAW_FULL.md"]
+    monkeypatch.setattr(read, "READER_VERSION", read.READER_VERSION + 1)
+    monkeypatch.setenv("PATH", str(tmp_path))
+
+    user.ingest()
+    assert "the earlier reading stays" in str(user.ingest("--force", code=1))
+    assert user.files()["chunks/misto/_RAW_FULL.md"] == text
+
+
+def test_citations_follow_units_that_change_within_the_same_chunk(user, monkeypatch):
+    user.drop("ementa.md", f"{HEADNOTE} Aplica-se o art. 584 do Código Civil.")
+    with monkeypatch.context() as older:
+        older.setattr(auto, "with_headnotes_whole", tuple)
+        older.setattr(strategies, "LAST_CHANGED", {})
+        user.ingest()
+    user.ingest()
+
+    [hit] = user.search("galpão", "--filter", "cites=lei-10406:art-584")
+    assert "CASO EM EXAME" in hit["text"]
+    user.check()
