@@ -5,6 +5,7 @@ import json
 import pytest
 
 from lastro.embedding.encoder import Encoder
+from lastro.errors import ModelUnavailableError
 from lastro.pipeline.chunk import chunking_for
 from lastro.settings import ChunkingSettings, Settings
 from tests.user import LEASE, SMALL_CHUNKS, done, sentence
@@ -64,14 +65,15 @@ def test_each_source_gets_its_strategy_and_check_accepts_the_overlap(user):
     assert done(user.ingest())["chunk"] == 1
 
 
-def test_semantic_embeds_again_only_round_an_edit(user, monkeypatch):
+def test_semantic_embeds_again_only_round_an_edit(user, monkeypatch, embedded):
     source = user.drop("ensaio.txt", PROSE)
     user.ingest(source, "--strategy", "semantic")
+    embedded.clear()
     windows, encode = [], Encoder.encode
     monkeypatch.setattr(Encoder, "encode", lambda self, texts: windows.extend(texts) or encode(self, texts))
     user.drop("ensaio.txt", PROSE.replace(sentence(7), sentence(99)))
     user.ingest()
-    assert len([text for text in windows if not text.startswith("[Contexto")]) == 3
+    assert len(windows) - len(embedded) == 3
 
 
 def test_semantic_without_its_model_still_indexes_and_says_what_it_did(user):
@@ -80,6 +82,26 @@ def test_semantic_without_its_model_still_indexes_and_says_what_it_did(user):
     assert any("Cut by `sentence`" in note for note in report["notes"])
     assert manifest(user, "ensaio")["cut_by"] == ["sentence"]
     assert user.find("Marco") == ["ensaio"]
+
+
+def test_the_same_text_keeps_its_cuts_whether_or_not_the_model_is_there(user, monkeypatch):
+    def absent(*_):
+        raise ModelUnavailableError("No model.")
+
+    def ingest(*flags, model, code=0):
+        with monkeypatch.context() as patch:
+            if not model:
+                patch.setattr("lastro.pipeline.chunk._vectors", absent)
+            user.ingest(*flags, code=code)
+        return manifest(user, "ensaio")["cut_by"]
+
+    source = user.drop("ensaio.txt", PROSE)
+    assert ingest("--strategy", "semantic", model=False) == ["sentence"]
+    source.rename(source.with_stem("outro"))
+    assert ingest(model=True) == ["sentence"]
+    assert ingest("--force", model=True) == ["semantic"]
+    user.chunk_files("ensaio")[0].unlink()
+    assert ingest(model=False, code=1) == ["semantic"]
 
 
 def test_a_wrong_strategy_for_a_glob_is_refused_before_anything_is_written(user):

@@ -111,5 +111,7 @@ def test_a_renamed_chunk_file_is_still_the_chunk_and_other_notes_are_left_alone(
     user.ingest("--force")
 
     assert (user.find("usucapião"), user.find("anticrese")) == (["manual"], [])
+    assert chunk.with_name("meu nome.md").exists()
+    assert "(<meu nome.md>)" in chunk.with_name("_INDEX.md").read_text()
     assert other.read_text() == "Rever a anticrese."
     assert len(user.chunk_files("manual")) == 5 + 1

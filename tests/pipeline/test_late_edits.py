@@ -50,6 +50,7 @@ def test_edits_made_after_a_crash_are_kept_aside_when_the_next_run_completes_it(
             raise Death
         recover(root, staging)
 
+    edit(chunks[1], "tags: []", "tags: [antes]")
     with monkeypatch.context() as patch:
         patch.setattr(transaction, "recover", die_once_committed)
         with pytest.raises(Death):
@@ -57,8 +58,8 @@ def test_edits_made_after_a_crash_are_kept_aside_when_the_next_run_completes_it(
     edit(chunks[1], "marco1 abre", "marco1, revisto, abre")
     user.ingest()
 
-    (kept,) = user.check()["kept_aside"]
-    assert "revisto" in (user.vault / kept).read_text()
+    kept = [(user.vault / name).read_text() for name in user.check()["kept_aside"]]
+    assert sorted("revisto" in text for text in kept) == [False, True]
     assert len(user.chunk_files("manual")) == 3
 
 

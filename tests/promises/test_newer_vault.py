@@ -74,6 +74,7 @@ def test_by_every_command(user):
         if not (result.code and REFUSAL in result.out + result.err and tree(user) == before):
             heedless[name], before = (result.code, result.err[-200:]), tree(user)
     assert heedless == {}
+    assert user.run("doctor", "--json", code=1).json["ok"] is False
 
 
 def test_by_the_python_api_and_the_dags(user):

@@ -17,7 +17,8 @@ def test_a_write_that_does_not_fit_names_the_file_and_leaves_it_as_it_was(tmp_pa
 
 def test_writers_clear_the_draft_of_a_killed_one_and_do_not_fail_each_other(tmp_path):
     path = tmp_path / "a[1].json"
-    (tmp_path / ".a[1].json.0123abcd.tmp").touch()
+    (drafts := tmp_path / ".a[1].json.drafts").mkdir()
+    (drafts / "0123abcd").touch()
     with ThreadPoolExecutor(4) as writers:
         list(writers.map(write_atomically, [path] * 40, [b"whole"] * 40))
     assert {each: each.read_bytes() for each in tmp_path.iterdir()} == {path: b"whole"}

@@ -9,11 +9,10 @@ from contextlib import contextmanager
 
 from lastro.cli.output import show_error
 from lastro.cli.parser import build_parser
+from lastro.cli.upkeep import doctor
 from lastro.errors import LastroError, UsageError, explained
 
-# As a shell reports SIGINT and SIGPIPE.
 INTERRUPTED = 130
-PIPE_CLOSED = 141
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -28,7 +27,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         show_error(error)
         return 2 if isinstance(error, UsageError) else 1
     except BrokenPipeError:  # the reader, such as `head`, has had enough
-        return PIPE_CLOSED
+        return 0
     except OSError as error:
         show_error(explained(error))
         return 1
@@ -43,7 +42,8 @@ def _run(argv: Sequence[str] | None) -> int:
     from lastro.vault.folder import Vault
 
     settings = load_settings(arguments.vault)
-    Vault(settings)  # refuses one of a newer format, whatever the command
+    if arguments.handler is not doctor:  # which reports it among its findings
+        Vault(settings)  # refuses one of a newer format
     return int(arguments.handler(settings, arguments))
 
 

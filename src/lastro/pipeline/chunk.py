@@ -3,6 +3,7 @@
 import logging
 import unicodedata
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from fnmatch import fnmatchcase
 from functools import partial
 from typing import Any
@@ -99,20 +100,20 @@ def _outdated(workspace: Workspace, documents: Sequence[Document]) -> list[Docum
     return [document for document in documents if document.manifest.is_cut_here and not is_current(document)]
 
 
-def _run(workspace: Workspace, documents: Sequence[Document], _force: bool) -> Iterator[Outcome]:
+def _run(workspace: Workspace, documents: Sequence[Document], force: bool) -> Iterator[Outcome]:
     for document in documents:
         if not document.manifest.is_cut_here:
             yield Outcome(document.slug, "current")
             continue
         try:
-            yield Outcome(document.slug, "done", tuple(_chunk(workspace, document)))
+            yield Outcome(document.slug, "done", tuple(_chunk(workspace, document, force)))
         except DiskFullError:
             raise
         except LastroError as error:
             yield failure(document.slug, error)
 
 
-def _chunk(workspace: Workspace, document: Document) -> list[str]:
+def _chunk(workspace: Workspace, document: Document, force: bool) -> list[str]:
     manifest = document.manifest
     text = workspace.vault.full_text(document.slug) or ""
     if text_hash(text) != manifest.extraction.text_hash:
@@ -120,12 +121,18 @@ def _chunk(workspace: Workspace, document: Document) -> list[str]:
             str(document.folder / FULL_TEXT), "it is missing or changed", "Ingest its source again"
         )
     chunking = chunking_of(workspace.settings, manifest)
-    cutting = cut(workspace, text, chunking, store=True)
+    cut_from = fingerprint(manifest.extraction.text_hash, strategy_options(chunking))
+    same = manifest.cut_from == cut_from or manifest.chunked == _input(workspace.settings, manifest)
+    if same and not force and chunking.strategy == "semantic" and manifest.cut_by:
+        cutting = _as_before(workspace, manifest, text, chunking)
+    else:
+        cutting = cut(workspace, text, chunking, store=True)
     manifest = manifest.but(
         kind=document_kind(text),
         strategy=chunking.strategy,
         cut_by=cutting.by,
         cut_because=cutting.because,
+        cut_from=cut_from,
         chunker_version=CHUNKER_VERSION,
         chunked=_input(workspace.settings, manifest),
     )
@@ -137,6 +144,15 @@ def _chunk(workspace: Workspace, document: Document) -> list[str]:
             "Once the model is there, `lastro ingest --force` cuts those documents again."
         )
     return notes
+
+
+def _as_before(workspace: Workspace, manifest: Manifest, text: str, chunking: ChunkingSettings) -> Cutting:
+    """Whether the model is there today must not move the cuts, or every chunk would be paid for again."""
+    cutting = cut(workspace, text, chunking.model_copy(update={"strategy": manifest.cut_by[0]}), store=True)
+    if cutting.by != manifest.cut_by:
+        cause = f"its chunk files stay as they are, as {cutting.because}"
+        raise InputError(manifest.slug, cause, "Run `lastro ingest` once the model is there")
+    return replace(cutting, because=manifest.cut_because)
 
 
 CHUNK = Stage("chunk", _outdated, _run)

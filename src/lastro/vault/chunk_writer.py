@@ -34,7 +34,9 @@ def write_chunks(before: Document, manifest: Manifest, chunks: Sequence[Chunk]) 
     """Replaces the chunks of `before`, saves the manifest, and reports the edits that it kept aside."""
     files = planned_files(before, manifest, chunks)
     with before.vault.transaction() as transaction:
-        index = render_index(manifest.but(chunks=tuple(file.entry for file in files)))
+        index = render_index(
+            manifest.but(chunks=tuple(file.entry.but(file=file.path.name) for file in files))
+        )
         transaction.write(before.folder / INDEX, index)
         return replace_files(before, manifest, files, transaction)
 
@@ -44,12 +46,16 @@ def planned_files(before: Document, manifest: Manifest, chunks: Sequence[Chunk])
     previous = {file.entry.id: file for file in before.files}
     annotations = {entry.id: entry.annotations for entry in before.manifest.chunks}
     ids = chunk_ids(manifest.slug, (chunk.text for chunk in chunks))
+    entries = [
+        _entry(manifest, chunk, chunk_id, number, len(chunks)).but(annotations=annotations.get(chunk_id, {}))
+        for number, (chunk_id, chunk) in enumerate(zip(ids, chunks, strict=True), 1)
+    ]
+    names = {entry.file for entry in entries}
     files = []
-    for number, (chunk_id, chunk) in enumerate(zip(ids, chunks, strict=True), 1):
-        entry = _entry(manifest, chunk, chunk_id, number, len(chunks))
-        entry = entry.but(annotations=annotations.get(chunk_id, {}))
-        path = before.folder / entry.file
-        old = previous.get(chunk_id)
+    for entry, chunk in zip(entries, chunks, strict=True):
+        path, old = before.folder / entry.file, previous.get(entry.id)
+        if old and old.entry.file == entry.file and old.path.name not in names:
+            path = old.path  # a name that a person gave stays until the chunk is renumbered
         files.append(revised(old, entry, path) if old else rendered(entry, path, chunk.text))
     files = with_inherited_markers(files, before.files, _named_in_source(before.vault, manifest))
     digests = before.manifest.digests

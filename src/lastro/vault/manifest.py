@@ -120,6 +120,8 @@ class Manifest(Record):
     # The strategies that did the cutting, and why, where `auto` chose them or `semantic` had to give way.
     cut_by: tuple[str, ...] = ()
     cut_because: str | None = None
+    # The fingerprint of the text and the options alone, which a new title or file name leaves as it is.
+    cut_from: str | None = None
     chunker_version: int | None = None
     chunked: str | None = None
     # The fingerprint of what its citations were last checked from.

@@ -117,7 +117,8 @@ def recover(root: Path, staging: Path) -> None:
         if not (staging / LIFTED).exists():
             for folder, name, shelf, text in plan.get("displace", ()):
                 if folder is None or (staging / folder / Path(name).name).exists():
-                    _shelve_if_edited(root / name, text, root / shelf)
+                    due = [staging / str(n) for n, target in enumerate(plan["write"]) if target == shelf]
+                    _shelve_if_edited(root / name, text, root / shelf, *due)
             for folder, lifted, _ in moves:
                 _land(folder, lifted)
             if moves:
@@ -150,14 +151,15 @@ def _land_over(item: Path, target: Path, text_digest: str) -> None:
         item.unlink(missing_ok=True)
 
 
-def _shelve_if_edited(path: Path, text_digest: str, shelf: Path) -> None:
+def _shelve_if_edited(path: Path, text_digest: str, shelf: Path, *due: Path) -> None:
     if path.is_file() and not _reads_as(path, text_digest):
-        _land(path, place_on(shelf, path))
+        _land(path, place_on(shelf, path, *due))
 
 
-def place_on(shelf: Path, path: Path) -> Path:
-    """Where in that folder the file can go, under a name like its own."""
-    return shelf / f"{first_free(path.stem, lambda stem: (shelf / f'{stem}.md').exists())}.md"
+def place_on(shelf: Path, path: Path, *due: Path) -> Path:
+    """Where in that folder the file can go, under a name like its own. The files in `due` go there too."""
+    stem = first_free(path.stem, lambda stem: any((each / f"{stem}.md").exists() for each in (shelf, *due)))
+    return shelf / f"{stem}.md"
 
 
 def _land(item: Path, target: Path) -> None:

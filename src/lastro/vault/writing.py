@@ -1,32 +1,34 @@
 """Writes one file, or one line of a log, so that neither a crash nor a full disk leaves half of it."""
 
 import errno
-import glob
 import os
+import shutil
 from contextlib import suppress
 from pathlib import Path
 
 
 def write_atomically(path: Path, data: bytes) -> None:
+    """The file's drafts have a folder of their own, so that a killed writer's is found with no search."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    while not _replaced(path, data):
-        continue
-    for litter in path.parent.glob(f".{glob.escape(path.name)}.????????.tmp"):  # of a writer that was killed
-        litter.unlink(missing_ok=True)
-
-
-def _replaced(path: Path, data: bytes) -> bool:
-    """False if another writer of the file took our draft for litter."""
-    # Not by process id, which threads share, and so do containers.
-    draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}.tmp")
+    drafts = path.with_name(f".{path.name}.drafts")
     try:
-        write_durably(draft, data, path)
-        with suppress(FileNotFoundError):
-            draft.replace(path)
-            return True
-        return False
+        while not _replaced(path, data, drafts):
+            continue
     finally:
-        draft.unlink(missing_ok=True)
+        shutil.rmtree(drafts, ignore_errors=True)
+
+
+def _replaced(path: Path, data: bytes, drafts: Path) -> bool:
+    """False if another writer of the file has finished, and cleared the drafts."""
+    with suppress(FileExistsError):
+        drafts.mkdir()
+    # Not by process id, which threads share, and so do containers.
+    draft = drafts / os.urandom(4).hex()
+    with suppress(FileNotFoundError):
+        write_durably(draft, data, path)
+        draft.replace(path)
+        return True
+    return False
 
 
 def append_whole(path: Path, line: bytes) -> None:
