@@ -3,7 +3,7 @@
     .venv/bin/python benchmarks/scale.py [--chunks N]
 
 The books are made up, and their vectors are random: embedding costs the same for each passage, and ingest.py
-measures it. Prints Markdown, and exits with 1 if a command grows faster than the vault.
+measures it. Prints Markdown, and exits with 1 if a command's time outgrows the vault, or its heap grows.
 """
 
 import argparse
@@ -17,6 +17,7 @@ TIMES = 10
 CHUNK_CHARACTERS = 2_400
 # Over what linear growth would give.
 SLACK = 1.3
+FLAT = 1.3
 
 
 def commands_on(vault, chunks):
@@ -48,9 +49,14 @@ def main():
         print_runs(small := commands_on(work / "small", chunks))
         print_runs(large := commands_on(work / "large", chunks * TIMES))
     growth = {name: large[name].cpu_seconds / small[name].cpu_seconds for name in small}
-    most = TIMES * SLACK
+    heap = {name: large[name].peak_heap_bytes / small[name].peak_heap_bytes for name in small}
+    measures = (("CPU time", growth, TIMES * SLACK), ("Heap", heap, FLAT))
     conclude(
-        [(f"CPU time of {name}", f"× {x:.1f}", f"≤ × {most:g}", x <= most) for name, x in growth.items()]
+        [
+            (f"{measure} of {name}", f"× {x:.1f}", f"≤ × {most:g}", x <= most)
+            for measure, ratios, most in measures
+            for name, x in ratios.items()
+        ]
     )
 
 
