@@ -4,7 +4,7 @@ import re
 import pytest
 
 from lastro.errors import InputError
-from lastro.pipeline.coverage import scores_fingerprint, weak_claims
+from lastro.pipeline.coverage import scores_fingerprint
 from tests.claims.examiner import claims_in, examine, extracted, is_extraction, is_scoring, scored
 from tests.llm.server import error
 from tests.pipeline.coverage.texts import CONTRACT, RENT, SUBLET
@@ -21,9 +21,9 @@ def test_two_calls_score_a_chunk_and_a_second_run_changes_nothing(scoring, model
     rent, sublet, _, forgotten = scoring.blocks()
     assert [block.coverage_score for block in scoring.blocks()] == [0.9, 0.3, 0.9, 0.9]
     assert [claim.linkable for claim in rent.claims] == [True] * 3
-    [weak] = weak_claims(scoring.settings)
-    assert (weak.block, weak.claim.quote) == (sublet, SUBLET)
-    assert weak.claim.omitted_elements == ("salvo com anuência escrita do locador",)
+    [weak] = [claim for claim in sublet.claims if not claim.linkable]
+    assert weak.quote == SUBLET
+    assert weak.omitted_elements == ("salvo com anuência escrita do locador",)
     assert forgotten.uncovered == ("o fato esquecido",)
     markers = f"<!-- aclarai:id={sublet.id} ver=1 -->\n<!-- aclarai:coverage_score=0.30 -->\n^{sublet.id}"
     assert f"{SUBLET}\n{markers}\n\n" in path.read_text()

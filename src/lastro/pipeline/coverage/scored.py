@@ -1,7 +1,6 @@
 """Reads a vault's blocks and claims, with no call."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from lastro.claims.values import Block, Claim, mean_score, quality_of
 from lastro.pipeline.coverage.sheets import STAGE, SavedBlock, SavedClaim, Sheet, sheet_name, sheet_of
@@ -10,16 +9,6 @@ from lastro.vault.documents import ChunkFile, Document
 from lastro.vault.folder import Vault
 from lastro.vault.naming import fingerprint
 from lastro.vault.paragraphs import Paragraph
-
-
-@dataclass(frozen=True)
-class WeakClaim:
-    document: str
-    chunk_id: str
-    # The chunk file's path within the vault.
-    file: str
-    block: Block
-    claim: Claim
 
 
 def scored_blocks(settings: Settings, file: ChunkFile) -> list[Block]:
@@ -36,14 +25,6 @@ def scores_fingerprint(settings: Settings, file: ChunkFile) -> str:
         return ""
     cuts = [marker.at for marker in file.markers]
     return fingerprint(name, file.entry.id, file.body, cuts, settings.coverage.min_quality)
-
-
-def weak_claims(settings: Settings, slugs: Sequence[str] | None = None) -> Iterator[WeakClaim]:
-    """The claims to review, in the documents' order: those under `coverage.min_quality`, and the failed."""
-    for slug, chunk_id, path, block in blocks_in(settings, slugs):
-        yield from (
-            WeakClaim(slug, chunk_id, path, block, claim) for claim in block.claims if not claim.linkable
-        )
 
 
 def blocks_in(settings: Settings, slugs: Sequence[str] | None) -> Iterator[tuple[str, str, str, Block]]:
