@@ -31,7 +31,7 @@ def test_two_calls_score_a_chunk_and_a_second_run_changes_nothing(scoring, model
     [after] = scoring.files()
     assert (after.body, after.touched, after.body[rent.start : rent.end]) == (before.body, False, RENT)
     assert scores_fingerprint(scoring.settings, after) != scores_fingerprint(scoring.settings, before)
-    line = next(line for line in scoring.log() if line["claim_id"] == weak.claim.id)
+    line = next(line for line in scoring.log() if line["claim_id"] == weak.id)
     assert (line["source_id"], line["coverage_score"]) == (sublet.id, 0.3)
     assert line["omitted_elements"] == ["salvo com anuência escrita do locador"]
 
