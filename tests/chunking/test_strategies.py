@@ -2,7 +2,6 @@ import random
 import re
 import subprocess
 import sys
-from dataclasses import replace
 from itertools import pairwise
 
 import pytest
@@ -10,7 +9,7 @@ import pytest
 from lastro.chunking import Cutting, chunk_text, cut_text
 from lastro.errors import ModelUnavailableError
 from lastro.settings import ChunkingSettings
-from tests.chunking.texts import WORDS, assert_tiles, prose, text_of, word_counts
+from tests.chunking.texts import WORDS, prose, text_of, word_counts
 
 CITING = "Diz o art. 5º da Lei n. 8.078, cf. o Min. J. Alves (fls. 12), que a S.A. responde pelo dano {}."
 
@@ -115,17 +114,10 @@ def test_auto_is_structural_where_there_is_structure():
     assert cutting == Cutting(cut(body, "structural"), ("structural",), "it has 3 headings and 2 articles")
 
 
-def test_auto_makes_smaller_units_of_a_long_stretch_and_leaves_its_chunks_as_they_were():
+def test_auto_cuts_a_long_stretch_between_sentences_and_says_so():
     body = text_of("# Posse", prose(0, 25), "# Ensaio", *(prose(n, 5) for n in range(1, 40)))
     cutting = cut_text(body, ChunkingSettings())
-    structural = cut(body, "structural")
-    assert [replace(chunk, units=()) for chunk in cutting.chunks] == [
-        replace(c, units=()) for c in structural
-    ]
-    assert (cutting.by, cutting.chunks[0]) == (("structural", "sentence"), structural[0])
+    assert cutting.by == ("structural", "sentence")
     assert re.search(r"2 headings, and 8\d% of it is in long stretches", cutting.because)
     for chunk in cutting.chunks[1:]:
-        assert_tiles(chunk.text, [(unit.start, unit.end) for unit in chunk.units])
-        for unit in chunk.units:
-            assert 600 < unit.end - unit.start <= 2000
-            assert (unit.path, chunk.text[unit.end - 1]) == (("Ensaio",), ".")
+        assert (chunk.path, chunk.text[-1]) == (("Ensaio",), ".")

@@ -84,3 +84,11 @@ def test_the_budget_is_never_exceeded_and_offsets_stay_exact(all_found, max_char
         assert hit.passage in hit.text or len(hit.passage) > max_chars
     if sum(len(one.hit.text) for one in all_found) <= max_chars:
         assert hits == [one.hit for one in all_found]
+
+
+@pytest.mark.parametrize(("kind", "kept"), [("statute", "12345"), ("book", "34567")])
+def test_a_provision_keeps_what_introduces_its_passage_and_prose_keeps_both_sides(kind, kept):
+    one = found("\n".join(str(number) * 10 for number in range(10)), "5" * 10)
+    one.hit.metadata["kind"] = kind
+    [hit] = within_budget([one], 54)
+    assert hit.text == "\n".join(digit * 10 for digit in kept)

@@ -1,24 +1,20 @@
-"""The auto strategy: follows the structure, and cuts long stretches that have none as measured best.
+"""The auto strategy: follows the structure, keeps headnotes whole, and tells what it found.
 
-In such a stretch, hits of about 500 tokens bring more of an answer within a budget than whole chunks do. So
-only the units are made smaller. The chunks stay as `structural` cuts them, and an LLM is paid for no more.
+A long stretch with no structure is cut between paragraphs, or else sentences, where its words say. Of the
+cuts that stay in place under an edit, none measured better.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
-from lastro.chunking.blocks import blocks_of
-from lastro.chunking.by_sentence import sentence_spans
 from lastro.chunking.headnotes import with_headnotes_whole
 from lastro.chunking.outline import Section, outline_of
-from lastro.chunking.spans import held_by
 from lastro.chunking.structural import structural_chunks
-from lastro.model import Chunk, Unit
+from lastro.model import Chunk
 
 # A section longer than this, with no heading, article or clause in it, is a stretch.
 STRETCH_CHARS = 8_000
-UNIT_CHARS = 2_000
 
 # What a reader would call each kind of place, in the singular and in the plural. Any other is a heading.
 _NOUNS = {
@@ -31,38 +27,21 @@ _HEADINGS = ("heading", "headings")
 
 def auto_chunks(body: str, limit: int) -> tuple[list[Chunk], tuple[str, ...], str]:
     """The chunks, the strategies that cut them, and why."""
-    chunks, by, because = _with_stretches_cut(body, limit)
-    return [replace(chunk, units=with_headnotes_whole(chunk.units)) for chunk in chunks], by, because
-
-
-def _with_stretches_cut(body: str, limit: int) -> tuple[list[Chunk], tuple[str, ...], str]:
     sections = outline_of(body)
-    chunks = structural_chunks(body, sections, limit)
+    chunks = [
+        replace(chunk, units=with_headnotes_whole(chunk.units))
+        for chunk in structural_chunks(body, sections, limit)
+    ]
     because = f"it has {_structure(sections)}"
     if loose := sum(section.end - section.start for section in sections if _is_stretch(section)):
-        finer = [replace(chunk, units=tuple(_units(chunk, sections))) for chunk in chunks]
-        if finer != chunks:
-            share = f"{max(loose / len(body), 0.01):.0%} of it is in long stretches with no structure"
-            return finer, ("structural", "sentence"), f"{because}, and {share}"
+        share = f"{max(loose / len(body), 0.01):.0%} of it is in long stretches with no structure"
+        return chunks, ("structural", "sentence"), f"{because}, and {share}"
     return chunks, ("structural",), because
 
 
 def _is_stretch(section: Section) -> bool:
-    return section.end - section.start > STRETCH_CHARS and section.role == "body" and not section.provision
-
-
-def _units(chunk: Chunk, sections: Sequence[Section]) -> Iterator[Unit]:
-    for unit, section in zip(chunk.units, held_by(sections, chunk.start, chunk.end), strict=True):
-        if unit.end - unit.start > UNIT_CHARS and _is_stretch(section) and _is_prose(chunk.text, unit):
-            spans = sentence_spans(chunk.text, UNIT_CHARS, (unit.start, unit.end))
-            yield from (Unit(start, end, unit.path) for start, end in spans)
-        else:
-            yield unit
-
-
-def _is_prose(text: str, unit: Unit) -> bool:
-    """A table is not to be parted from its header."""
-    return all(block.form in ("text", "footnote") for block in blocks_of(text, unit.start, unit.end))
+    prose = sum(block.end - block.start for block in section.blocks if block.form != "table")
+    return prose > STRETCH_CHARS and section.role == "body" and not section.provision
 
 
 def _structure(sections: Sequence[Section]) -> str:

@@ -34,19 +34,24 @@ def within_budget(found: Sequence[Found], max_chars: int) -> list[Hit]:
         # Only the best hit is worth having with its passage cut.
         if kept and len(one.hit.passage) > left:
             continue
-        hit = narrowed(one, min(max(share, len(one.hit.passage)), left))
+        hit = narrowed(one, min(max(share, len(one.hit.passage)), left), _lead(one.hit))
         kept.append((one, hit))
         left -= len(hit.text)
     hits = []
     for one, hit in kept:
-        wider = narrowed(one, len(hit.text) + left)
+        wider = narrowed(one, len(hit.text) + left, _lead(hit))
         hits.append(wider if len(wider.text) > len(hit.text) else hit)
         left -= len(hits[-1].text) - len(hit.text)
     return hits
 
 
-def narrowed(found: Found, room: int) -> Hit:
-    """The hit with at most `room` characters of its text."""
+def _lead(hit: Hit) -> float:
+    """An inciso means little without what introduces it, while prose goes on after the words that matched."""
+    return 1 if hit.metadata.get("kind") in ("statute", "contract") else 0.5
+
+
+def narrowed(found: Found, room: int, lead: float = 1) -> Hit:
+    """The hit with at most `room` characters. `lead` is the share of the spare room that goes before."""
     hit = found.hit
     if len(hit.text) <= room:
         return hit
@@ -54,7 +59,7 @@ def narrowed(found: Found, room: int) -> Hit:
     if end - start > room:
         end = _cut_short(hit.text, start, start + room)
     else:
-        start, end = _widened(hit.text, start, end, _cuts(hit.text, start, end, room), room)
+        start, end = _widened(hit.text, start, end, _cuts(hit.text, start, end, room), room, lead)
     if hit.start is None:
         return replace(hit, text=hit.text[start:end])
     return replace(hit, text=hit.text[start:end], start=hit.start + start, end=hit.start + end)
@@ -70,15 +75,17 @@ def _cuts(text: str, start: int, end: int, room: int) -> list[int]:
     return sorted({*paragraphs, *sentence_starts(text, 0, len(text))})
 
 
-def _widened(text: str, start: int, end: int, cuts: list[int], room: int) -> tuple[int, int]:
-    """Grow the span from cut to cut, backwards first: an item means little without what introduces it."""
+def _widened(text: str, start: int, end: int, cuts: list[int], room: int, lead: float) -> tuple[int, int]:
+    """Grows the span from cut to cut: backwards, forwards, and backwards again with what is left."""
     starts = [0, *cuts]
     ends = [*(end_before(text, cut) for cut in cuts), len(text)]
     # The piece in which the passage ends is finished before anything is added.
     if (finished := ends[bisect_left(ends, end)]) - start <= room:
         end = finished
-    start = min([start, *starts[bisect_left(starts, end - room) :][:1]])
-    end = max([end, *ends[: bisect_right(ends, start + room)][-1:]])
+    for share in (lead, 1):
+        earliest = start - share * (room - (end - start))
+        start = min([start, *starts[bisect_left(starts, earliest) :][:1]])
+        end = max([end, *ends[: bisect_right(ends, start + room)][-1:]])
     return start, end
 
 
