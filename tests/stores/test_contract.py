@@ -171,7 +171,6 @@ def test_selections_narrow_both_kinds_of_search(store):
         (Selection({"tags": ["y"], "ano": [1990, 2002]}), [0]),
         (Selection({"document": ["b", "c"]}), [1, 2]),
         (Selection(none_of={"role": ["toc"]}), [0, 2]),
-        (Selection(ids=[point_id(2), point_id(9)]), [2]),
         (Selection({"autor": ["nobody"]}), []),
     ]:
         assert sorted(numbers(store.nearest(keywords(1), selection, 10))) == expected
@@ -235,3 +234,11 @@ def test_a_field_that_no_point_has_selects_and_counts_nothing(store):
     among = Selection({"fase": ["x"]})
     assert store.nearest([1, 0, 0, 0], among, 5) == store.first_ids(among, 5) == []
     assert store.count_by("fase", ALL, 5) == store.count_by("document", among, 5) == {}
+
+
+def test_points_are_known_to_wait_for_their_dense_vector_as_writes_come(store):
+    ids = [point_id(number) for number in range(3)]
+    store.upsert([point(0)])
+    assert store.without_dense(ids) == store.without_dense(ids) == set()
+    store.upsert([point(1, dense=None), point(5, dense=None)])
+    assert store.without_dense(ids) == store.without_dense(ids) == {ids[1]}

@@ -1,5 +1,6 @@
 """Turns text into vectors. The heavy libraries load with the model, not with this package."""
 
+import gc
 from functools import cache
 from threading import Lock
 from typing import TYPE_CHECKING
@@ -58,6 +59,7 @@ def unload_tokenizer() -> None:
     """Frees the tokenizer's memory, unless the encoder or a caller still holds it."""
     with _loading:
         _tokenizer.cache_clear()
+    gc.collect()  # it and its cache of words refer to each other
     trim_heap()
 
 

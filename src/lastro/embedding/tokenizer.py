@@ -1,5 +1,7 @@
 """The model's own tokenizer: measures text, and turns it into the ids that the network reads."""
 
+import re
+from functools import lru_cache
 from threading import Lock
 
 import tokenizers
@@ -8,6 +10,11 @@ from lastro.embedding.abridged import RECIPE, abridge, load_abridged
 from lastro.embedding.builds import load_build
 from lastro.embedding.description import Description
 from lastro.embedding.files import require
+
+SPACE = re.compile("[ \n]")
+BEYOND_LATIN = re.compile(r"[^\0-\u024f\u2010-\u2027]")
+REMEMBERED_WORDS = 50_000
+PROBE = " Art. 5º  São deveres:\n\n I - pagar, em 10 (dez) dias, a multa de que trata o § 2º.\n"
 
 
 class ModelTokenizer:
@@ -22,8 +29,14 @@ class ModelTokenizer:
         self._lowercase = description.lowercase
         self._truncation = tokenizers.Truncation(description.max_tokens)
         self.window = description.max_tokens - len(self.ids(""))
+        # Most tokenizers part a text at its spaces first. Then a word has one count, and words repeat.
+        self._count_word = lru_cache(REMEMBERED_WORDS)(self._count)
+        self._by_word = self._count(PROBE) == sum(map(self._count, SPACE.split(PROBE)))
 
     def count(self, text: str) -> int:
+        return sum(map(self._count_word, SPACE.split(text))) if self._by_word else self._count(text)
+
+    def _count(self, text: str) -> int:
         text = self._prepare(text)
         ids = _bare_ids(self._abridged.tokenizer, text)
         return len(ids if self._abridged.foreign.isdisjoint(ids) else _bare_ids(self._load_full(), text))
@@ -33,7 +46,7 @@ class ModelTokenizer:
         text = self._prepare(text)
         abridged = self._abridged
         # Judged on the whole text: a letter just past the window can change the tokens before it.
-        if abridged.foreign.isdisjoint(_bare_ids(abridged.tokenizer, text)):
+        if not BEYOND_LATIN.search(text) or abridged.foreign.isdisjoint(_bare_ids(abridged.tokenizer, text)):
             return abridged.translate(self._model_ids(abridged.tokenizer, text))
         return self._model_ids(self._load_full(), text)
 

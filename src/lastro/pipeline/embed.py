@@ -83,13 +83,15 @@ def embedding(
     log.info("Embedding %s", documents[0].slug if len(documents) == 1 else f"{len(documents)} documents")
     done, shown = 0, time.monotonic()
     with ThreadPoolExecutor(1, "lastro-model") as model:
+        encoding = model.submit(encoder.encode, batch)
         while batch:
             if time.monotonic() - shown > PROGRESS_SECONDS:
                 log.info("Embedded %d passages so far", done)
                 shown = time.monotonic()
-            encoding = model.submit(encoder.encode, batch)
-            following = list(islice(texts, SAVE_EVERY))  # cut while the model works
-            vectors.put(batch, encoding.result().tolist())
+            # The model has the next batch in hand while this one is saved, and while the one after is cut.
+            following = list(islice(texts, SAVE_EVERY))
+            current, encoding = encoding, model.submit(encoder.encode, following) if following else encoding
+            vectors.put(batch, current.result().tolist())
             done, batch = done + len(batch), following
             yield
 

@@ -24,10 +24,11 @@ def ingest(settings: Settings, request: Request, payment: Payment) -> Report:
             exports = begin(workspace, request, report, early.take)
             early.flush()
             slugs = list(report.documents)
-            run_stages(
-                workspace, AFTER_READING, [s for s in slugs if s not in early.cut], report, request.force
-            )
-            run_stages(workspace, AFTER_CHUNKING, [s for s in slugs if s in early.cut], report, request.force)
+            uncut, cut = [s for s in slugs if s not in early.cut], [s for s in slugs if s in early.cut]
+            run_stages(workspace, AFTER_READING, uncut, report, request.force)
+            # With no key no tags will come, so the graph need not wait, and loads while the model works.
+            ahead = () if settings.llm.environment.keys else LAST
+            run_stages(workspace, (*AFTER_CHUNKING, *ahead), cut, report, request.force)
         if exports:
             choices = Choices(switches=request.switches)
             pairs = extract_exports(workspace, exports, choices, payment, report)
@@ -35,8 +36,10 @@ def ingest(settings: Settings, request: Request, payment: Payment) -> Report:
             slugs += pairs
         if not request.paths:
             delete_missing_exports(workspace, request.allow_deletions, report)
-        run_stages(workspace, AFTER_PAYING, pay_configured(workspace, PAID, slugs, payment, report), report)
-        run_stages(workspace, LAST, slugs, report, request.force)
+        changed = pay_configured(workspace, PAID, slugs, payment, report)
+        run_stages(workspace, AFTER_PAYING, changed, report)
+        finished = early.cut.difference(changed) if ahead else set()
+        run_stages(workspace, LAST, [slug for slug in slugs if slug not in finished], report, request.force)
         conclude(workspace, "ingest", report)
     return report
 

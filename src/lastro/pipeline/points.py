@@ -24,7 +24,7 @@ from lastro.vault.naming import fingerprint
 from lastro.vault.pair_files import question_and_answer
 
 # Raise it when the payload changes shape, so that the points are loaded again.
-PAYLOAD_VERSION = 1
+PAYLOAD_VERSION = 2
 
 # A chunk is loaded soon after it is embedded, and both stages need its passages, which are dear to cut.
 REMEMBERED_CHUNKS = 1_000
@@ -118,9 +118,11 @@ class Projector:
         verdicts = unit_payloads(file, len(units))
         offset = None if file.edited else file.entry.start
         seen: Counter[str] = Counter()
+        first_points: dict[int, str] = {}
         for passage in passages_in(file, title, tokenizer, self._chunking):
             unit = passage.unit
             number, pages = units[unit]
+            point_id = str(uuid.UUID(fingerprint(file.entry.id, passage.text, seen[passage.text])))
             payload = (
                 shared
                 | verdicts[number]
@@ -135,10 +137,10 @@ class Projector:
                     "end": None if offset is None else offset + unit.end,
                     "unit": number,
                     "passage_start": passage.start - unit.start,
+                    "first_point": first_points.setdefault(number, point_id),
                 }
             )
-            point_id = uuid.UUID(fingerprint(file.entry.id, passage.text, seen[passage.text]))
-            yield Projection(str(point_id), passage, payload)
+            yield Projection(point_id, passage, payload)
             seen[passage.text] += 1
 
     def _shared_payload(self, file: ChunkFile) -> dict[str, Any]:

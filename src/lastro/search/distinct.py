@@ -12,7 +12,7 @@ from lastro.stores import Selection, VectorStore
 # A hit's own fields, and those that only the index needs.
 NOT_METADATA = frozenset(
     {"document", "source", "title", "text", "passage", "pages", "start", "end"}
-    | {"fingerprint", "unit", "passage_start"}
+    | {"fingerprint", "unit", "passage_start", "first_point"}
 )
 
 

@@ -28,7 +28,7 @@ DEEPEST = 10**9
 # As a rule, this many passages hold a further unit.
 PASSAGES_A_HIT = 3
 # The embedded store keeps the interpreter's lock while it works, and the model needs that lock to begin.
-HEAD_START_SECONDS = 0.0007
+HEAD_START_SECONDS = 0.0005
 NO_DENSE_VECTORS = "No passage has a dense vector yet. Run `lastro ingest` when the model can be downloaded."
 
 

@@ -1,28 +1,33 @@
 """Finds the words of a hit that the query's keywords matched, for a reader to see."""
 
 import re
-from collections.abc import Set
+from collections.abc import Iterator, Set
 from functools import lru_cache
-from itertools import accumulate
 
 from lastro.embedding.keywords import fold, terms
 
-WORD = re.compile(r"([^\W\d_]+|\d+(?:[.,]\d+)*(?:\.?[ºª°])?(?:-?[A-Za-z]\b)?)")
+WORD = re.compile(r"[^\W\d_]+")
+NUMBER = re.compile(r"\d+(?:[.,]\d+)*(?:\.?[ºª°])?(?:-?[A-Za-z]\b)?")
+# Latin-1 without case or accents. With a byte for each character, offsets hold, and a scan is quick.
+FOLDED = bytes(ord(fold(chr(byte))[:1].encode("latin-1", "replace") or b" ") for byte in range(256))
 
 
 def matched_spans(text: str, wanted: Set[str]) -> list[list[int]]:
     """The start and end of each word of the text that has one of these terms."""
-    pieces = WORD.split(text)  # every second one is a word
-    words, ends = pieces[1::2], list(accumulate(map(len, pieces)))[1::2]
-    # A stem keeps its word's first two letters, which spares most words the stemmer.
-    initials = {_initials(term) for term in wanted}
-    matching = {word for word in set(words) if _initials(word) in initials and _term(word) in wanted}
-    return [[end - len(word), end] for word, end in zip(words, ends, strict=True) if word in matching]
+    found = {match.span() for match in _candidates(text, wanted) if _term(match[0]) in wanted}
+    return [[*span] for span in sorted(found)]
 
 
-@lru_cache(maxsize=100_000)
-def _initials(word: str) -> str:
-    return "0" if word[0].isdigit() else fold(word[:2])
+def _candidates(text: str, wanted: Set[str]) -> Iterator[re.Match[str]]:
+    """A stem differs from its word only at the end, so only words that begin like one need the stemmer."""
+    if any(term[0].isdigit() for term in wanted):
+        yield from NUMBER.finditer(text)
+    folded = text.encode("latin-1", "replace").translate(FOLDED)
+    for term in (term for term in wanted if not term[0].isdigit()):
+        beginning, at = term[: max(2, len(term) - 3)].encode("latin-1", "replace"), -1
+        while (at := folded.find(beginning, at + 1)) >= 0:
+            if not text[at - 1 : at].isalpha() and (word := WORD.match(text, at)):
+                yield word
 
 
 @lru_cache(maxsize=100_000)

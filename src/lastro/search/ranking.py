@@ -10,9 +10,9 @@ from lastro.settings import SearchSettings, Settings
 from lastro.stores import Selection, VectorStore
 from lastro.stores.contract import Payload
 
-PLACE_FIELDS = ("document", "kind", "_id", "chunk_id", "unit", "start", "end", "passage_start")
+PLACE_FIELDS = ("document", "kind", "_id", "chunk_id", "unit", "start", "end", "passage_start", "first_point")
 # The best passages, which are weighed closely. Most of a query's time would go on reading more of them.
-POOL = 100
+POOL = 30
 # A unit's opening states its subject: the caput of an article, the thesis of a headnote.
 OPENING_WEIGHT = 0.6
 # Who searches case law, or records, wants several of them. A further unit of one counts for this much.
@@ -68,8 +68,7 @@ class Ranker:
         pending: set[str] = set()
         if vector is not None and (unmeasured := set(_first(keywords, reach)) - matches.keys()):
             # Either far from the query, or still waiting for a dense vector, which is not their fault.
-            measured = self.store.nearest(vector, Selection(ids=sorted(unmeasured)), len(unmeasured))
-            pending = unmeasured - {point for point, _ in measured}
+            pending = self.store.without_dense(sorted(unmeasured))
         dense = _scaled(matches, floor)
         weight = self.dense_weight if dense and keywords else float(bool(dense))
         scores = {
@@ -78,7 +77,7 @@ class Ranker:
         } | {point: keywords[point] for point in pending}
         best = _first(scores, reach)
         parts = {name: part for name, part in (("dense", dense), ("keywords", keywords)) if part}
-        units = self._by_unit({point: scores[point] for point in best}, parts)
+        units = self._by_unit(best, scores, parts)
         return Ranking(units, all_keywords and all_dense and len(best) == len(scores))
 
     def rank_all(self, among: Selection, depth: int) -> list[RankedUnit]:
@@ -87,7 +86,7 @@ class Ranker:
             return []
         ranked = self.rank(among, depth, depth).units
         known = {self._unit_of(unit.point) for unit in ranked}
-        unmatched = self._by_unit(dict.fromkeys(members, 0.0), {})
+        unmatched = self._by_unit(members, dict.fromkeys(members, 0.0), {})
         return ranked + [unit for unit in unmatched if self._unit_of(unit.point) not in known]
 
     def _best(
@@ -117,8 +116,8 @@ class Ranker:
         place = self._places[point]
         return place["document"], place.get("chunk_id"), place.get("unit")
 
-    def _by_unit(self, scores: Scores, parts: Mapping[str, Scores]) -> list[RankedUnit]:
-        self._locate(scores)
+    def _by_unit(self, best: Sequence[str], scores: Scores, parts: Mapping[str, Scores]) -> list[RankedUnit]:
+        self._locate(best)
         places, whole = self._places, self.settings.chunking.parent_child
 
         def order(point: str, score: float) -> tuple[float, str, int, int, str]:
@@ -126,16 +125,18 @@ class Ranker:
             return -score, place["document"], place.get("start") or 0, place.get("passage_start") or 0, point
 
         # A point that an ingest has deleted since it was scored has no place, and drops out.
-        points = sorted(scores.keys() & places.keys(), key=lambda point: order(point, scores[point]))
+        points = sorted(places.keys() & best, key=lambda point: order(point, scores[point]))
         openings = {
             self._unit_of(point): scores[point]
-            for point in _first(scores, POOL)
-            if point in places and not (whole and places[point].get("passage_start"))
+            for point in points
+            if not (whole and places[point].get("passage_start"))
         }
         units: dict[object, RankedUnit] = {}
         for point in points:
             if (key := self._unit_of(point)) not in units:
-                place, opening = places[point], openings.get(key, 0.0)
+                place = places[point]
+                # Points of the first payload version do not name it, so it counts only if among the best.
+                opening = openings.get(key) or scores.get(place.get("first_point", ""), 0.0)
                 length = place["end"] - place["start"] if whole and place.get("start") is not None else None
                 why = {name: round(part.get(point, 0.0), 3) for name, part in parts.items()}
                 score = round((scores[point] + OPENING_WEIGHT * opening) / (1 + OPENING_WEIGHT), 6)

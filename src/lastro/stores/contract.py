@@ -77,7 +77,6 @@ class Selection:
 
     any_of: Mapping[str, Values] = field(default_factory=dict)
     none_of: Mapping[str, Values] = field(default_factory=dict)
-    ids: Sequence[str] | None = None
     within: Sequence[Bound] = ()
 
     @property
@@ -149,6 +148,9 @@ class VectorStore(Protocol):
 
     def count_without_dense(self) -> int:
         """The points that still wait for their dense vector."""
+
+    def without_dense(self, ids: Sequence[str]) -> set[str]:
+        """Those of these points that still wait for it. There must be some to ask about."""
 
     def flush(self) -> None:
         """Make every change so far survive a crash."""

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import islice
@@ -27,10 +28,21 @@ from lastro.stores.contract import (
     wrong_dimensions,
 )
 from lastro.stores.lease import Lease
-from lastro.stores.shard import edge_filter, edge_point, index_fields, new_config, payloads_of, selector
+from lastro.stores.shard import (
+    edge_filter,
+    edge_point,
+    index_fields,
+    new_config,
+    payloads_of,
+    read_ahead,
+    selector,
+)
 
 # A search gets in between two writes of so many points.
 POINTS_A_WRITE = 128
+# A program that has asked so many times is likely to go on.
+READ_AHEAD_AFTER = 20
+WITHOUT_DENSE = edge.Filter(must_not=[edge.HasVectorCondition(DENSE)])
 
 
 class EmbeddedStore(VectorStore):
@@ -42,6 +54,9 @@ class EmbeddedStore(VectorStore):
         # A shard is made and destroyed here, so that a crash never leaves half of one in its place.
         self._scratch = folder / "scratch"
         self._lease = Lease(folder / "locks", self._load, _close)
+        # Of the open shard, and touched only in a turn at it.
+        self._asked = 0
+        self._all_dense = False
 
     def exists(self) -> bool:
         with self._reporting():
@@ -76,6 +91,7 @@ class EmbeddedStore(VectorStore):
             with self._existing_shard() as shard:
                 # Edge writes through sparse, mapped files: on a full disk the system kills the process.
                 require_room(self._folder, FOR_A_STORE)
+                self._all_dense = False
                 index_fields(shard, batch)
                 shard.update(operation)
 
@@ -104,6 +120,9 @@ class EmbeddedStore(VectorStore):
 
     def payloads(self, ids: Sequence[str], fields: Sequence[str] | None = None) -> dict[str, Payload]:
         with self._shard() as shard:
+            self._asked += 1
+            if self._asked == READ_AHEAD_AFTER:
+                threading.Thread(target=read_ahead, args=[self._shard_folder], daemon=True).start()
             return payloads_of(shard.retrieve([*ids], selector(fields), False), fields) if shard else {}
 
     def nearest(self, vector: Sequence[float] | KeywordVector, among: Selection, limit: int) -> list[Match]:
@@ -144,9 +163,17 @@ class EmbeddedStore(VectorStore):
         return len(self._count_by("chunk_id", among))
 
     def count_without_dense(self) -> int:
-        request = edge.CountRequest(exact=True, filter=edge.Filter(must_not=[edge.HasVectorCondition(DENSE)]))
+        request = edge.CountRequest(exact=True, filter=WITHOUT_DENSE)
         with self._shard() as shard:
             return shard.count(request) if shard else 0
+
+    def without_dense(self, ids: Sequence[str]) -> set[str]:
+        with self._shard() as shard:
+            if not shard or self._all_dense:
+                return set()
+            self._all_dense = not shard.count(edge.CountRequest(exact=True, filter=WITHOUT_DENSE))
+            where = edge.Filter(must=[edge.HasIdCondition({*ids}), WITHOUT_DENSE])
+            return {str(one.id) for one in shard.scroll(edge.ScrollRequest(None, len(ids), where, False))[0]}
 
     def flush(self) -> None:
         # A shard that was handed over was flushed then.
@@ -219,6 +246,7 @@ class EmbeddedStore(VectorStore):
             ) from error
 
     def _load(self) -> edge.EdgeShard | None:
+        self._asked, self._all_dense = 0, False
         # It may have been dropped during the wait for a turn.
         return edge.EdgeShard.load(str(self._shard_folder)) if self.exists() else None
 

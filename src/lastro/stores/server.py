@@ -156,6 +156,17 @@ class ServerStore(VectorStore):
             return self._client.count(self._name, without, exact=True).count
         return 0
 
+    def without_dense(self, ids: Sequence[str]) -> set[str]:
+        where = models.Filter(
+            must=[models.HasIdCondition(has_id=[*ids])],
+            must_not=[models.HasVectorCondition(has_vector=DENSE)],
+        )
+        with self._if_created():
+            return {
+                str(one.id) for one in self._client.scroll(self._name, where, len(ids), with_payload=False)[0]
+            }
+        return set()
+
     def flush(self) -> None:
         """Each write has waited for the server, which logs it before it answers."""
 
@@ -276,8 +287,6 @@ def _filter(selection: Selection) -> models.Filter:
     must = conditions(selection.any_of)
     for name, sign, limit in selection.within:
         must.append(models.FieldCondition(key=name, range=models.Range(**{sign: limit})))
-    if selection.ids is not None:
-        must.append(models.HasIdCondition(has_id=[*selection.ids]))
     return models.Filter(must=must or None, must_not=conditions(selection.none_of) or None)
 
 

@@ -1,7 +1,9 @@
 """How the embedded store lays out its shard: its settings, its indexes and its points."""
 
 import json
+import logging
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import qdrant_edge as edge
@@ -17,7 +19,9 @@ ON_DISK = edge.Memory.Cold
 # Edge parses a whole payload for each field that it reads or indexes. So the fields that are only shown are
 # packed in one string, which is several times as quick to pass over.
 PACKED = "__lastro_packed"
-UNPACKED = frozenset({*INDEXES, "unit", "start", "end", "passage_start", "fingerprint"})
+UNPACKED = frozenset({*INDEXES, "unit", "start", "end", "passage_start", "first_point", "fingerprint"})
+
+log = logging.getLogger(__name__)
 
 
 def new_config(dimensions: int) -> edge.EdgeConfig:
@@ -71,8 +75,6 @@ def edge_filter(selection: Selection) -> edge.Filter:
     must = conditions(selection.any_of)
     for name, sign, limit in selection.within:
         must.append(edge.FieldCondition(name, range=edge.RangeFloat(**{sign: limit})))
-    if selection.ids is not None:
-        must.append(edge.HasIdCondition({*selection.ids}))
     return edge.Filter(must=must or None, must_not=conditions(selection.none_of) or None)
 
 
@@ -91,3 +93,15 @@ def _unpacked(payload: Payload, fields: Sequence[str] | None) -> Payload:
     if PACKED in payload:
         payload |= json.loads(payload.pop(PACKED))
     return payload if fields is None else {name: payload[name] for name in fields if name in payload}
+
+
+def read_ahead(folder: Path) -> None:
+    """Brings the payloads into the system's cache, from which Edge drops them whenever it closes a shard."""
+    buffer = bytearray(1 << 20)
+    try:
+        for page in folder.glob("segments/*/payload_storage/page_*"):
+            with page.open("rb", buffering=0) as stream:
+                while stream.readinto(buffer):
+                    pass
+    except OSError as error:  # a segment may be rewritten meanwhile
+        log.debug("Stopped reading ahead in %s: %s", folder, error)
