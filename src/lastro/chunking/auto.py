@@ -1,7 +1,7 @@
 """The auto strategy: follows the structure, keeps headnotes whole, and tells what it found.
 
 A long stretch with no structure is cut between paragraphs, or else sentences, where its words say. Of the
-cuts that stay in place under an edit, none measured better.
+cuts that stay in place under an edit, none measured better beyond chance.
 """
 
 from collections import Counter
