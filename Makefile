@@ -4,6 +4,7 @@ PORT ?= 8080
 
 BIN := .venv/bin
 INSTALLED := .venv/.installed
+INSTALLER := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 RECENT_PYTHON := import platform, sys; sys.exit(None if sys.version_info >= (3, 11) else \
 	"Lastro needs Python 3.11 or newer, and %s is %s. Name another: make PYTHON=python3.11" \
 	% (sys.executable, platform.python_version()))
@@ -28,7 +29,7 @@ $(INSTALLED): requirements.txt pyproject.toml
 	@test -x $(BIN)/pip || "$(PYTHON)" -c '$(RECENT_PYTHON)'
 	@test -x $(BIN)/pip || "$(PYTHON)" -m venv .venv
 	@echo "Installing into .venv. The first time takes a few minutes."
-	@$(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps -r requirements.txt -e .
+	@$(INSTALLER) --no-deps -r requirements.txt -e .
 	@touch $@
 
 demo: install ## Ingest samples/ through Airflow, and search them
