@@ -9,9 +9,6 @@ from lastro.embedding.keywords import query_keywords
 from lastro.settings import load_settings
 from lastro.stores.contract import FILTER_FIELDS, Selection
 from lastro.stores.graph import open_graph
-from lastro.vault import frontmatter
-from lastro.vault.documents import Document
-from lastro.vault.folder import Vault
 
 _TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?(?:\+00:00|Z)")
 _VERSION = re.compile(r"\bver=\d+")
@@ -24,7 +21,7 @@ SCORE_TOLERANCE = 0.02
 
 def state_of(user):
     settings = load_settings(user.vault)
-    state = _files(user, Vault(settings))
+    state = _files(user)
     with user.store() as store:
         state |= _qdrant(store, model_dimensions(settings.embedding))
     with open_graph(settings) as graph:
@@ -44,7 +41,7 @@ def differences(expected, found):
     return {key: pair for key, pair in pairs.items() if not agree(*pair)}
 
 
-def _files(user, vault):
+def _files(user):
     state = {
         name: _plain(json.loads(data) if name.endswith(".json") else data.decode())
         for name, data in user.files().items()
@@ -53,12 +50,6 @@ def _files(user, vault):
     # A score sheet is named for its content, version counters included.
     sheets = [state.pop(name) for name in sorted(state) if name.startswith("records/claims/")]
     state |= {f"sheet {json.dumps(sheet)}": "is there" for sheet in sheets}
-    # In a file that a person has edited, new fields stand in the order in which they came.
-    for manifest in vault.manifests():
-        for file in (file for file in Document(vault, manifest).files if file.touched):
-            name = file.path.relative_to(vault.root).as_posix()
-            header, body = frontmatter.split(state[name])
-            state[name] = sorted(header.splitlines()), body
     return state
 
 

@@ -58,3 +58,27 @@ def test_tabs_that_an_editor_leaves_are_white_space():
 def test_a_rewrite_spells_each_null_as_the_file_did():
     rewritten = rewrite("---\na: null\nb:\nc: null\nd: ~\n---\n\nx\n", "a.md", {"c": [1]})
     assert rewritten == "---\na: null\nb:\nc: [1]\nd: ~\n---\n\nx\n"
+
+
+@pytest.mark.parametrize("arrivals", ["bc d", "d c b", "c bd", "bcd", "db c"])
+def test_new_fields_take_the_same_place_whichever_comes_first(arrivals):
+    text = "---\na:\n  - um  # conferido\n# minhas notas\nnota: rever\ne: 5\n---\n\nTexto.\n"
+    values = {"b": ["x", "y"], "c": "uma\n# outra", "d": {"k": [1]}}
+    for keys in arrivals.split():
+        text = rewrite(text, "f.md", {key: values[key] for key in keys}, order=list("abcde"))
+    assert text == (
+        '---\na:\n  - um  # conferido\nb: ["x", "y"]\nc: "uma\\n# outra"\nd: {"k": [1]}\n'
+        "# minhas notas\nnota: rever\ne: 5\n---\n\nTexto.\n"
+    )
+
+
+@pytest.mark.parametrize("value", ["0.8", '"texto"', '["x", "y"]', "[]", "null"])
+def test_a_comment_outlives_the_field_above_it(value):
+    text = f"---\na: 1\nb: {value}\n# minhas notas\nnota: rever\n---\n\nTexto.\n"
+    assert rewrite(text, "f.md", {}, ["b"]) == text.replace(f"b: {value}\n", "")
+
+
+@pytest.mark.parametrize("header", ["", "# topo\n", "{a: 1}\n", "a: |+\n  um\n\n", "x: &k {a: 1}\n<<: *k\n"])
+def test_new_fields_change_no_other_value(header):
+    text, new = f"---\n{header}---\n\nTexto.\n", {"b": [1], "c": "x"}
+    assert fields_of(rewrite(text, "f.md", new, order="abc"), "f.md") == fields_of(text, "f.md") | new

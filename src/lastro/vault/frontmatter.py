@@ -4,7 +4,7 @@ import io
 import json
 import math
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from typing import TYPE_CHECKING, Any
 
@@ -56,18 +56,34 @@ def fields_of(text: str, name: str) -> dict[str, Any]:
         raise InputError(name, "its frontmatter is nested too deeply", "Simplify it") from error
 
 
-def rewrite(text: str, name: str, changes: Mapping[str, Any], dropped: Iterable[str] = ()) -> str:
-    """The file with these fields set or dropped, and all else as it was."""
+def rewrite(
+    text: str, name: str, changes: Mapping[str, Any], dropped: Iterable[str] = (), order: Sequence[str] = ()
+) -> str:
+    """The file with these fields set or dropped, and all else as it was.
+
+    A new field follows the nearest before it in `order`, so the file is the same whichever came first.
+    """
     yaml = _yaml("rt")
     header, body = split(text)
     if not re.search(r"^- ", header, re.MULTILINE):  # lists keep the file's own indentation
         yaml.indent(mapping=2, sequence=4, offset=2)
-    fields = _load(yaml, text, name)
+    fields = _load(yaml, text, name) or yaml.map()
     # With no key to hang on, comments would be lost in the round trip.
     kept = "" if fields else "".join(re.findall(r"^#.*\n", header, re.MULTILINE))
-    for key in dropped:
-        fields.pop(key, None)
+    # A comment would leave with the field that it hangs on, so such a field is emptied, and its line cut.
+    emptied = []
+    for key in (key for key in dropped if key in fields):
+        if key in fields.ca.items and not fields.fa.flow_style():
+            fields[key] = None
+            emptied.append(f"{key}:")
+        else:
+            fields.pop(key)
+    inserted = []
     for key, value in changes.items():
+        earlier = [other for other in order[: order.index(key)] if other in fields] if key in order else []
+        if earlier and key not in fields:
+            fields.insert(list(fields).index(earlier[-1]) + 1, key, None)
+            inserted.append(key)
         fields[key] = yaml.load(_quoted(value))
     output = io.StringIO()
     yaml.dump(fields, output)
@@ -76,8 +92,21 @@ def rewrite(text: str, name: str, changes: Mapping[str, Any], dropped: Iterable[
     written = "\n".join(
         nulls[line] if line in nulls and fields.get(line[:-1]) is None else line
         for line in output.getvalue().split("\n")
+        if not line.startswith(tuple(emptied))
     )
-    return f"---\n{kept}{written}---\n\n{body}\n"
+    return f"---\n{kept}{_above_comments(written, inserted)}---\n\n{body}\n"
+
+
+def _above_comments(header: str, keys: Iterable[str]) -> str:
+    """The round trip hangs a comment on the field before it, and not on the one that it is about."""
+    lines = header.split("\n")
+    starts = tuple(f"{key}:" for key in keys)
+    for number in [number for number, line in enumerate(lines) if line.startswith(starts)]:
+        place = number
+        while place and lines[place - 1].startswith("#"):
+            place -= 1
+        lines.insert(place, lines.pop(number))
+    return "\n".join(lines)
 
 
 def without_edge_tabs(header: str) -> str:

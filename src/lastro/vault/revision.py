@@ -33,9 +33,9 @@ def revised(file: ChunkFile, entry: ChunkEntry, path: Path, reclaimed: Collectio
         key: new for key, new in wanted.items() if key not in theirs and new != present.get(key, _ABSENT)
     }
     dropped = before.keys() - wanted.keys() - theirs
-    text = (
-        frontmatter.rewrite(file.text, str(file.path), changes, dropped) if changes or dropped else file.text
-    )
+    text = file.text
+    if changes or dropped:
+        text = frontmatter.rewrite(text, str(file.path), changes, dropped, list(wanted))
     entry = entry.but(
         file_hash=None if file.touched else file_hash(text), set_by_people=tuple(sorted(theirs))
     )
