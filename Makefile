@@ -67,7 +67,7 @@ test: install ## Check style, types and layers, and run the tests
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	@$(BIN)/python -m compileall -q src  # for the many processes that tests start
-	$(BIN)/pytest -n 3 --dist loadfile
+	$(BIN)/pytest -n 3 --dist loadfile --no-loadscope-reorder
 
 format: install ## Format the code, and fix what ruff can
 	$(BIN)/ruff check --fix-only .

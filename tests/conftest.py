@@ -31,6 +31,11 @@ def pytest_configure():
         signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
+def pytest_collection_modifyitems(items):
+    """The longest file goes first: started last, it would leave the other workers idle."""
+    items.sort(key=lambda item: item.path.name != "test_in_airflow.py")
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     return fail_for_missing_program((yield))
