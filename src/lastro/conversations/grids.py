@@ -8,10 +8,11 @@ from itertools import islice
 
 from lastro.conversations.headers import is_header
 from lastro.conversations.shape import ONE_COLUMN, Shape
-from lastro.conversations.turns import LABEL, normalise
-from lastro.conversations.words import fold
+from lastro.conversations.turns import normalise
 from lastro.errors import InputError
 from lastro.limits import COLUMNS
+from lastro.privacy.speakers import LABEL
+from lastro.privacy.words import fold
 from lastro.saved.quoting import QUOTED, well_quoted
 from lastro.saved.workbooks import Sheet, sheets_of
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from lastro.conversations.shape import Shape
-from lastro.conversations.words import PARTICLES, fold
+from lastro.privacy.words import PARTICLES, fold
 
 _THREAD = r"conversation|conversa|chat|ticket|atendimento|sessao|session|thread|chamado|dialogo|dialogue"
 _WHO = r"cliente|customer|client|contato|contact|usuario|user|atendente|agente?|operador|sender|author|autor"

@@ -5,13 +5,15 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from urllib.parse import unquote_plus
 
-from lastro.conversations import identifiers
-from lastro.conversations.identifiers import Finding, digits_of
 from lastro.conversations.links import urls_in
-from lastro.conversations.names import mentions, names_in
-from lastro.conversations.turns import LABEL, UNKNOWN, normalise
-from lastro.conversations.words import fold
-from lastro.llm.masking import mask_documents
+from lastro.conversations.turns import normalise
+from lastro.privacy import identifiers
+from lastro.privacy.findings import Finding, replaced
+from lastro.privacy.identifiers import digits_of
+from lastro.privacy.names import mentions, names_in
+from lastro.privacy.speakers import LABEL, UNKNOWN
+from lastro.privacy.taxpayers import taxpayer_numbers
+from lastro.privacy.words import fold
 
 TOKENS = {
     "address": "[ENDERECO]",
@@ -68,6 +70,10 @@ def redact(text: str, masked: Masked) -> tuple[str, set[str]]:
     names = masked.names | names_in(text)
     found = _merged([*leftovers, *_personal_data(text, names), *_repeats(text, masked.values)])
     return _replaced(text, found, dict.fromkeys(TOKENS, REDACTED)), {finding.kind for finding in found}
+
+
+def mask_documents(text: str) -> str:
+    return replaced(text, taxpayer_numbers(text), lambda finding: f"[{finding.kind}]")
 
 
 def _without_speakers(text: str) -> str:

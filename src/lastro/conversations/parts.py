@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from lastro.conversations.masking import mask
-from lastro.conversations.turns import LABEL
-from lastro.conversations.words import fold
+from lastro.privacy.speakers import LABEL
+from lastro.privacy.words import fold
 
 # Whole phrases, since their words alone can make a real question: `Pode ser hoje? Pode.`
 _PLEASANTRY = re.compile(

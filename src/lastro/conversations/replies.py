@@ -9,7 +9,7 @@ from lastro.conversations.likeness import likeness_key
 from lastro.conversations.links import is_whole, urls_in
 from lastro.conversations.masking import Masked, redact
 from lastro.conversations.turns import tidy
-from lastro.conversations.words import fold
+from lastro.privacy.words import fold
 
 _IN_PORTUGUESE = {
     "pares": "pairs",

@@ -8,8 +8,9 @@ from itertools import chain, islice
 from lastro.conversations.headers import columns_for, every_column_for, is_header, key_of
 from lastro.conversations.shape import Shape
 from lastro.conversations.threads import Message
-from lastro.conversations.turns import AGENT, CUSTOMER, LABEL, normalise, role_of, turn
+from lastro.conversations.turns import normalise, role_of, turn
 from lastro.errors import InputError
+from lastro.privacy.speakers import AGENT, CUSTOMER, LABEL
 
 Row = list[str]
 _SAMPLE_ROWS = 200

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from lastro.conversations.names import mentions, name_words, names_in
 from lastro.conversations.shape import Conversation
 from lastro.conversations.turns import normalise, role_of, turn
 from lastro.errors import InputError
+from lastro.privacy.names import mentions, name_words, names_in
 
 _DAY_FIRST = re.compile(r"(\d\d?)[/.-](\d\d?)[/.-](\d{4}|\d\d)\b")
 _PERSON = re.compile(r"[^\W\d_]+(?:[ .'’_-]{1,2}[^\W\d_]+){0,7}")

@@ -8,10 +8,8 @@ import re
 import unicodedata
 from collections import Counter
 
-from lastro.conversations.words import GIVEN_NAMES, NOT_NAMES, PARTICLES, fold
-
-CUSTOMER, AGENT, UNKNOWN = "Cliente", "Atendente", "Pessoa"
-LABEL = re.compile(rf"^(?P<role>{CUSTOMER}|{AGENT}|{UNKNOWN})(?: \((?P<name>[^()\n]+)\)| \d+)?: ?", re.M)
+from lastro.privacy.speakers import AGENT, CUSTOMER, UNKNOWN
+from lastro.privacy.words import GIVEN_NAMES, NOT_NAMES, PARTICLES, fold
 
 _ROLES = {
     CUSTOMER: r"customer|cliente?|user|usu[aá]ri[oa]|visitante|visitor|consumidora?|human|inbound",

@@ -11,11 +11,11 @@ from pathlib import Path
 from pydantic import Field, ValidationError
 
 from lastro.conversations import Conversation, Shape, mask, read_export
-from lastro.conversations.words import fold
 from lastro.editors import as_saved
 from lastro.errors import InputError
 from lastro.limits import require_within_limits
 from lastro.pipeline.discovery import discover
+from lastro.privacy.words import fold
 from lastro.vault.folder import Vault
 from lastro.vault.manifest import Record
 from lastro.vault.naming import digest, fingerprint, first_free, slugify

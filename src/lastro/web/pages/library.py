@@ -9,7 +9,6 @@ from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field, StringConstraints
 from starlette.concurrency import run_in_threadpool
 
-from lastro.conversations.words import fold
 from lastro.errors import LastroError
 from lastro.llm import model_for, total_spent
 from lastro.pipeline import uploads
@@ -19,6 +18,7 @@ from lastro.pipeline.library import Listing, waiting_sources
 from lastro.pipeline.order import PAID
 from lastro.pipeline.status import DocumentStatus, document_statuses
 from lastro.pipeline.workspace import Workspace
+from lastro.privacy.words import fold
 from lastro.web.envelope import reply
 from lastro.web.guards import UPLOADS
 from lastro.web.local_runs import estimate

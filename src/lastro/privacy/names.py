@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from lastro.conversations.turns import LABEL
-from lastro.conversations.words import (
+from lastro.privacy.speakers import LABEL
+from lastro.privacy.words import (
     GIVEN_NAMES,
     NOT_NAMES,
     PARTICLES,

@@ -8,16 +8,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from lastro.conversations.turns import LABEL
-from lastro.conversations.words import fold
-
-
-@dataclass(frozen=True)
-class Finding:
-    start: int
-    end: int
-    kind: str
-
+from lastro.privacy.findings import Finding
+from lastro.privacy.speakers import LABEL
+from lastro.privacy.words import fold
 
 _START, _END = r"(?<![a-z\d])(?<!\d[.,])", r"(?![a-z\d]|[.,]\d)"
 _GAP = r"(?:[ ]?[.-][ ]?|[ ])?"
