@@ -34,10 +34,12 @@ class Vault:
         self.pairs = self.root / "knowledge_base_rag"
         self.held_back = self.root / "held_back"
         self.kept = self.root / "kept"
+        self.versions = self.root / "versions"
         self.records = self.root / "records"
         self.logs = self.root / "Logs"
         self.derived = settings.derived
         self._manifests = self.records / "documents"
+        self._deleted = self.records / "deleted"
         self._header = self.records / "vault.json"
         self._staging = self.records / ".staging"
         self._lock = FileLock(self.derived / "vault.lock")
@@ -51,6 +53,7 @@ class Vault:
     def own_paths(self) -> set[Path]:
         """What we write or take our settings from, and so never take for a source."""
         made = {self.chunks, self.pairs, self.held_back, self.kept, self.records, self.logs, self.derived}
+        made.add(self.versions)
         return made | {self.root / name for name in (SETTINGS_FILE, "prompts", "reference", "evaluation")}
 
     def require(self) -> None:
@@ -109,7 +112,21 @@ class Vault:
         return self._manifests / f"{slug}.json"
 
     def manifest(self, slug: str) -> Manifest:
+        return self._read_manifest(self.manifest_path(slug), slug)
+
+    def deleted_path(self, slug: str) -> Path:
+        """Where a deleted document's manifest waits, so that the document can come back as it was."""
+        return self._deleted / f"{slug}.json"
+
+    def deleted_slugs(self, prefix: str = "") -> list[str]:
+        return sorted(path.stem for path in self._deleted.glob(f"{prefix or '[!.]'}*.json"))
+
+    def last_manifest(self, slug: str) -> Manifest:
+        """The document's manifest, even if it was deleted."""
         path = self.manifest_path(slug)
+        return self._read_manifest(path if path.exists() else self.deleted_path(slug), slug)
+
+    def _read_manifest(self, path: Path, slug: str) -> Manifest:
         try:
             return Manifest.model_validate_json(as_saved(path.read_bytes()))
         except ValidationError as error:
@@ -126,6 +143,12 @@ class Vault:
 
     def save(self, manifest: Manifest, transaction: Transaction) -> None:
         transaction.write(self.manifest_path(manifest.slug), manifest.model_dump_json(indent=1) + "\n")
+        if (deleted := self.deleted_path(manifest.slug)).exists():
+            transaction.delete(deleted)
+
+    def save_deleted(self, manifest: Manifest, transaction: Transaction) -> None:
+        transaction.write(self.deleted_path(manifest.slug), manifest.model_dump_json(indent=1) + "\n")
+        transaction.delete(self.manifest_path(manifest.slug))
 
     def full_text(self, slug: str) -> str | None:
         path = self.chunks / slug / FULL_TEXT

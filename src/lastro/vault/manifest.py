@@ -6,6 +6,7 @@ from typing import Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field
 
 from lastro.model import Kind, PageStart, Removed, Role, Unit
+from lastro.vault.naming import fingerprint
 
 
 class Record(BaseModel):
@@ -98,15 +99,21 @@ class ConversationOrigin(Record):
 class Manifest(Record):
     slug: str = Field(pattern=r"^[^/\\.][^/\\]*$")
     title: str
-    # The title that a chosen one replaced. Paid results stay under it, so correcting a title costs nothing.
+    # The title that another replaced. Paid results stay under it, so a new title costs nothing.
     first_title: str | None = None
+    # That other is a later version's own title, and not one that a person chose.
+    retitled: bool = False
     author: str | None = None
     kind: Kind = "text"
     # The file's path within `sources/`; for an adopted book, the name of the file that it was made from.
     source: str
     # Where the file was copied from, or the folder adopted from. None for a file put straight in `sources/`.
     origin: str | None = None
+    # The digest of the file at `origin` when it was last copied. A copy that differs was edited in the vault.
+    origin_hash: str | None = None
     record_id: str | None = None
+    # For a record, the name under which the versions of its file are listed.
+    history: str | None = None
     conversation: ConversationOrigin | None = None
     adopted: bool = False
     removed: bool = False
@@ -129,6 +136,19 @@ class Manifest(Record):
     # A decision's digests as the model drafted them, and the text, prompt and model that they are from.
     digests: Annotation | None = None
     chunks: tuple[ChunkEntry, ...] = ()
+    # The chunks whose edited files went to `kept/`. An edit comes back if its chunk does.
+    shelved: tuple[ChunkEntry, ...] = ()
+
+    @property
+    def has_chosen_title(self) -> bool:
+        return self.first_title is not None and not self.retitled
+
+    @property
+    def history_name(self) -> str:
+        """The name under which the versions of its source are listed. No slug begins with `_`."""
+        if self.conversation:
+            return self.conversation.export
+        return self.history or (self.slug if self.record_id is None else f"_{fingerprint(self.source)[:12]}")
 
     @property
     def is_cut_here(self) -> bool:
