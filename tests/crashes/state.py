@@ -47,6 +47,7 @@ def _files(user):
         for name, data in user.files().items()
         if not name.startswith("records/failures/")  # like the logs, it tells of the faults
     }
+    state.get("records/vault.json", {}).pop("id", None)  # each vault has its own
     # A score sheet is named for its content, version counters included.
     sheets = [state.pop(name) for name in sorted(state) if name.startswith("records/claims/")]
     state |= {f"sheet {json.dumps(sheet)}": "is there" for sheet in sheets}

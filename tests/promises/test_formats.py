@@ -3,7 +3,9 @@
 Each is also a backup as the manual says to make it: the vault, less `.lastro/`.
 """
 
+import json
 import shutil
+import uuid
 from pathlib import Path
 
 import pytest
@@ -56,3 +58,21 @@ def test_what_people_edited_adopted_and_removed_stays_as_they_left_it(user, rest
     assert user.find("avalista") == ["curso"]
     # A removed document, and a pair that is held back.
     assert user.find("usufruto") == user.find("Escreva") == []
+
+
+def test_format_1_is_read_as_it_is_and_upgraded_by_the_first_command_that_writes(user):
+    shutil.copytree(Path(__file__).with_name("format-1"), user.vault)
+    before, header = user.files(), user.vault / "records/vault.json"
+    model = json.loads(header.read_text())["embedding_model"]
+
+    assert "locacao" in user.status()
+    assert user.check(code=1)["documents"] == 3  # which the stores lack
+    user.run("ingest", "--dry-run")
+    assert user.files() == before
+
+    user.run("remove", "locacao")
+    upgraded = json.loads(header.read_text())
+    assert (upgraded["format"], upgraded["embedding_model"]) == (2, model)
+    assert uuid.UUID(upgraded["id"])
+    user.run("remove", "acordaos-901")
+    assert json.loads(header.read_text()) == upgraded

@@ -39,7 +39,7 @@ def check_workspace(workspace: Workspace) -> Findings:
     vault = workspace.vault
     vault.require()
     vault.require_model(settings.embedding.model)
-    with vault.locked():
+    with vault.locked(upgrade=False):
         strays = workspace.store.count_by_document()
         sources: dict[str, str] = {}
         for slug in vault.slugs():

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import uuid
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
@@ -18,7 +19,8 @@ from lastro.vault.manifest import Manifest
 from lastro.vault.transaction import Transaction, recover
 from lastro.vault.writing import append_whole, write_atomically
 
-FORMAT = 1
+# Format 2 gave the vault its id, and private documents, which a Lastro of format 1 would send to an LLM.
+FORMAT = 2
 FULL_TEXT = "_RAW_FULL.md"
 INDEX = "_INDEX.md"
 
@@ -63,8 +65,11 @@ class Vault:
             )
 
     @contextmanager
-    def locked(self) -> Iterator[None]:
-        """Keeps other runs out. The system frees the lock of a process that dies."""
+    def locked(self, upgrade: bool = True) -> Iterator[None]:
+        """Keeps other runs out. The system frees the lock of a process that dies.
+
+        A vault of an older format is upgraded first, unless the caller only reads and says so.
+        """
         self.derived.mkdir(parents=True, exist_ok=True)
         try:
             self._lock.acquire(timeout=2)
@@ -76,7 +81,9 @@ class Vault:
                 write_atomically(ignore, b"*\n")
             if not self.exists:
                 self.sources.mkdir(exist_ok=True)
-                self.record_model(None)
+                self._write_header()
+            elif upgrade and not self.id:
+                self._write_header()
             recover(self.root, self._staging)
             yield
         finally:
@@ -90,8 +97,18 @@ class Vault:
             transaction.commit()
 
     def record_model(self, model: str | None) -> None:
-        header = {"format": FORMAT, "embedding_model": model}
-        write_atomically(self._header, f"{json.dumps(header, indent=1)}\n".encode())
+        self._write_header(embedding_model=model)
+
+    @property
+    def id(self) -> str | None:
+        """What a server's collection or database names as its owner. A vault of format 1 has none yet."""
+        return self._read_header().get("id")
+
+    @property
+    def predates_ids(self) -> bool:
+        """Whether it was made in format 1. Each backup of such a vault gets its own id when upgraded."""
+        header = self._read_header()
+        return header.get("first_format", header.get("format")) == 1
 
     @property
     def model(self) -> str | None:
@@ -163,7 +180,15 @@ class Vault:
         line = json.dumps({"timestamp": now(), **entry}, ensure_ascii=False) + "\n"
         append_whole(self.logs / name, line.encode(errors="backslashreplace"))
 
-    def _read_header(self) -> dict[str, str]:
+    def _write_header(self, **changes: str | None) -> None:
+        """In the present format. Call it with the vault locked."""
+        header = {"format": FORMAT, "id": None, "embedding_model": None} | self._read_header() | changes
+        header |= {"format": FORMAT, "id": header["id"] or str(uuid.uuid4())}
+        if self.predates_ids:
+            header["first_format"] = 1
+        write_atomically(self._header, f"{json.dumps(header, indent=1)}\n".encode())
+
+    def _read_header(self) -> dict[str, Any]:
         if not self.exists:
             return {}
         try:
