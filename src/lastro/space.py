@@ -27,6 +27,14 @@ def has_room(path: Path, needed: int) -> bool:
     return disk.free >= needed or not disk.total  # some network file systems report no size at all
 
 
+def delete_tree(path: Path) -> None:
+    """Deletes the folder or the file, if there is one."""
+    if path.is_dir():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)
+
+
 def raise_if_full(path: Path, error: BaseException) -> None:
     """Raises DiskFullError if that is why a store failed, so that nobody takes the store for damaged."""
     if said := _FULL.search(str(error)):

@@ -2,7 +2,7 @@
 
 from lastro.chunking.kinds import document_kind
 from lastro.chunking.passages import passages_of
-from lastro.chunking.prefix import context_prefix
+from lastro.chunking.prefix import context_prefix, topic_of
 from lastro.chunking.strategies import CHUNKER_VERSION, STRATEGIES, Cutting, chunk_text, cut_text
 from lastro.chunking.units import units_of
 
@@ -15,5 +15,6 @@ __all__ = [
     "cut_text",
     "document_kind",
     "passages_of",
+    "topic_of",
     "units_of",
 ]

@@ -64,6 +64,15 @@ class VectorCache:
             rows = [self._database.execute(query, (self._key(text),)).fetchone() for text in texts]
         return [None if row is None else array("f", row[0]).tolist() for row in rows]
 
+    def keep_only(self, texts: Iterable[str]) -> None:
+        """Deletes every other vector, of any model, and rewrites the file with no trace of deleted rows."""
+        keys = {self._key(text) for text in texts}
+        with self._transaction("BEGIN IMMEDIATE"):
+            doomed = [row for row in self._database.execute("SELECT key FROM vectors") if row[0] not in keys]
+            self._database.executemany("DELETE FROM vectors WHERE key = ?", doomed)
+        with self._explained():
+            self._database.execute("VACUUM")
+
     def _key(self, text: str) -> bytes:
         return hashlib.sha256(f"{self._model}\0{text}".encode(errors="surrogatepass")).digest()
 

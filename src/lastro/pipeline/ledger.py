@@ -9,6 +9,9 @@ from pathlib import Path
 from lastro.errors import StoreError
 from lastro.space import raise_if_full
 
+# In the place of a slug, for a mark that is of no one document.
+WHOLE_VAULT = ""
+
 
 class Ledger:
     def __init__(self, path: Path) -> None:
@@ -30,6 +33,12 @@ class Ledger:
         rows = [(stage, slug, fingerprint) for slug, fingerprint in fingerprints.items()]
         with self._open() as database:
             database.executemany("INSERT OR REPLACE INTO ledger VALUES (?, ?, ?)", rows)
+
+    def keep_only(self, slugs: Iterable[str]) -> None:
+        """Forgets every other document. What was marked for the whole vault stays."""
+        with self._open() as database:
+            kept = json.dumps([WHOLE_VAULT, *slugs])
+            database.execute("DELETE FROM ledger WHERE slug NOT IN (SELECT value FROM json_each(?))", (kept,))
 
     @contextmanager
     def _open(self) -> Iterator[sqlite3.Connection]:

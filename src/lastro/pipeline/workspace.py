@@ -1,14 +1,14 @@
 """What the stages of a run share: the vault, the stores and the model, each opened when first needed."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
 from typing import Protocol, Self
 
 from lastro.embedding import ESTIMATING_TOKENIZER, load_tokenizer
 from lastro.embedding.cache import VectorCache
 from lastro.embedding.heap import trim_heap
-from lastro.errors import ModelUnavailableError
+from lastro.errors import InputError, ModelUnavailableError
 from lastro.model import Tokenizer
 from lastro.pipeline.ledger import Ledger
 from lastro.settings import Settings
@@ -17,6 +17,8 @@ from lastro.stores.graph import GraphStore, open_graph
 from lastro.vault.documents import Document
 from lastro.vault.folder import Vault
 
+# Under `.lastro/`: the scratch vaults and the vectors of `lastro eval retrieval`.
+EVALUATION_FOLDER = "evaluation"
 BATCH_DOCUMENTS = 200
 # A manifest grows with its document, at about this much for a book of 300 pages.
 BATCH_MANIFEST_BYTES = 500_000
@@ -75,6 +77,15 @@ class Workspace:
 
     def document(self, slug: str) -> Document:
         return Document(self.vault, self.vault.manifest(slug))
+
+    def present_slugs(self) -> set[str]:
+        """The documents that the stores should hold. One whose manifest is damaged may be among them."""
+        present = set(self.vault.slugs())
+        for slug in sorted(present):
+            with suppress(InputError):  # `check` reports it
+                if self.vault.manifest(slug).removed:
+                    present.remove(slug)
+        return present
 
     @contextmanager
     def holding(self, slugs: Sequence[str]) -> Iterator[list[Document]]:

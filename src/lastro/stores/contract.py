@@ -1,6 +1,6 @@
 """What every vector store offers, and the shape of the collection that it keeps."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Protocol, Self
 
@@ -109,6 +109,12 @@ class VectorStore(Protocol):
 
     def drop(self) -> None:
         """Delete the collection, even if it is damaged."""
+
+    def purge(self, keep: Collection[str]) -> None:
+        """Leave only these documents, and as little trace of deleted points as the store allows.
+
+        The embedded store leaves none. A server frees its log and segments when it sees fit.
+        """
 
     def upsert(self, points: Iterable[Point]) -> None:
         """Add the points. One whose id is known replaces the old point whole."""

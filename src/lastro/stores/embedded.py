@@ -1,11 +1,10 @@
 """The store inside the vault: Qdrant Edge, which is Qdrant's engine in this process."""
 
 import json
-import shutil
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +12,7 @@ import qdrant_edge as edge
 
 from lastro.errors import LastroError, StoreError
 from lastro.model import KeywordVector, Point
-from lastro.space import FOR_A_STORE, has_room, raise_if_full, require_room
+from lastro.space import FOR_A_STORE, delete_tree, has_room, raise_if_full, require_room
 from lastro.stores.contract import (
     DENSE,
     IDS_PER_REQUEST,
@@ -34,6 +33,7 @@ from lastro.stores.shard import (
     index_fields,
     new_config,
     payloads_of,
+    point_of,
     read_ahead,
     selector,
 )
@@ -53,6 +53,9 @@ class EmbeddedStore(VectorStore):
         self._shard_folder = folder / "shard"
         # A shard is made and destroyed here, so that a crash never leaves half of one in its place.
         self._scratch = folder / "scratch"
+        # A whole shard that has yet to take the place of the old one. Whoever opens the store next moves it.
+        self._next = folder / "next"
+        self._aside = folder / "aside"
         self._lease = Lease(folder / "locks", self._load, _close)
         # Of the open shard, and touched only in a turn at it.
         self._asked = 0
@@ -60,28 +63,58 @@ class EmbeddedStore(VectorStore):
 
     def exists(self) -> bool:
         with self._reporting():
-            return self._shard_folder.exists()
+            # The last look is for a switch that ended between the first two.
+            return self._shard_folder.exists() or self._next.exists() or self._shard_folder.exists()
 
     def create(self, dimensions: int) -> None:
         if not self.exists():
             with self._reporting(), self._lease.closed():
                 if not self.exists():
                     self._make_shard(dimensions)
-        with self._existing_shard():
-            config = json.loads((self._shard_folder / "edge_config.json").read_bytes())
-            if (stored := config["vectors"][DENSE]["size"]) != dimensions:
-                raise wrong_dimensions(str(self._folder), stored, dimensions)
+        if (stored := self._dimensions()) != dimensions:
+            raise wrong_dimensions(str(self._folder), stored, dimensions)
 
     def drop(self) -> None:
-        if not self.exists():
-            return
-        with suppress(StoreError):  # a damaged shard may fail to save what is about to be deleted
-            self.close()
-        with self._reporting(), self._lease.closed():
-            self._clear_scratch()
+        if self._folder.exists():
+            with self._replacing():
+                self._finish_switch()
+                self._discard_shard()
+                delete_tree(self._aside)
+
+    @contextmanager
+    def rebuilding(self) -> Iterator[VectorStore]:
+        self.clear_leftovers()
+        aside = EmbeddedStore(self._aside)
+        try:
+            with aside:
+                yield aside
+            if not aside.exists():
+                self.drop()
+                return
+            with self._replacing():
+                self._finish_switch()
+                aside._shard_folder.rename(self._next)
+                self._finish_switch()
+        finally:
+            with self._reporting():
+                delete_tree(self._aside)
+
+    def clear_leftovers(self) -> None:
+        with self._reporting():
+            delete_tree(self._aside)
+            if self._next.exists() or self._scratch.exists():
+                with self._replacing():
+                    self._finish_switch()
+                    delete_tree(self._scratch)
+
+    def purge(self, keep: Collection[str]) -> None:
+        """Edge only flags a deleted point, so the others are copied to a new shard."""
+        with self.rebuilding() as aside:
             if self.exists():
-                self._shard_folder.rename(self._scratch)
-                self._clear_scratch()
+                aside.create(self._dimensions())
+            for records in self._pages(Selection(), True, with_vectors=True):
+                aside.upsert(point for point in map(point_of, records) if point.payload["document"] in keep)
+                aside.optimize()
 
     def upsert(self, points: Iterable[Point]) -> None:
         # The points are drawn between turns: making them may take long, and others need not wait for that.
@@ -106,17 +139,9 @@ class EmbeddedStore(VectorStore):
         self.delete(self.points_of(slug, fields=()))
 
     def points_of(self, slug: str, fields: Sequence[str] | None = None) -> dict[str, Payload]:
-        found: dict[str, Payload] = {}
-        offset = None
-        with self._shard() as shard:
-            while shard:
-                where = edge_filter(Selection({"document": [slug]}))
-                request = edge.ScrollRequest(offset, IDS_PER_REQUEST, where, selector(fields), False)
-                records, offset = shard.scroll(request)
-                found.update(payloads_of(records, fields))
-                if offset is None:
-                    break
-        return found
+        with self._shard():  # one turn for all the pages
+            pages = list(self._pages(Selection({"document": [slug]}), selector(fields)))
+        return payloads_of(chain.from_iterable(pages), fields)
 
     def payloads(self, ids: Sequence[str], fields: Sequence[str] | None = None) -> dict[str, Payload]:
         with self._shard() as shard:
@@ -193,6 +218,23 @@ class EmbeddedStore(VectorStore):
         with self._reporting():
             self._lease.release()
 
+    def _dimensions(self) -> int:
+        with self._existing_shard():
+            config = json.loads((self._shard_folder / "edge_config.json").read_bytes())
+            return int(config["vectors"][DENSE]["size"])
+
+    def _pages(
+        self, among: Selection, payload: bool | list[str], with_vectors: bool = False
+    ) -> Iterator[list[edge.Record]]:
+        offset = None
+        while True:
+            request = edge.ScrollRequest(offset, IDS_PER_REQUEST, edge_filter(among), payload, with_vectors)
+            with self._shard() as shard:
+                records, offset = shard.scroll(request) if shard else ([], None)
+            yield records
+            if offset is None:
+                return
+
     def _has_room_to_rewrite(self) -> bool:
         """A segment is copied to be sealed or tidied, which can wait until the disk has room."""
         segments = (self._shard_folder / "segments").iterdir()
@@ -247,20 +289,34 @@ class EmbeddedStore(VectorStore):
 
     def _load(self) -> edge.EdgeShard | None:
         self._asked, self._all_dense = 0, False
+        self._finish_switch()
         # It may have been dropped during the wait for a turn.
         return edge.EdgeShard.load(str(self._shard_folder)) if self.exists() else None
 
     def _make_shard(self, dimensions: int) -> None:
-        self._clear_scratch()
+        delete_tree(self._scratch)
         require_room(self._folder, FOR_A_STORE)
         _close(edge.EdgeShard.create(str(self._scratch), new_config(dimensions)))
         self._scratch.rename(self._shard_folder)
 
-    def _clear_scratch(self) -> None:
-        if self._scratch.is_dir():
-            shutil.rmtree(self._scratch)
-        else:
-            self._scratch.unlink(missing_ok=True)
+    @contextmanager
+    def _replacing(self) -> Iterator[None]:
+        """A turn in which no process has the shard open."""
+        with suppress(StoreError):  # a damaged shard may fail to save what is about to be deleted
+            self.close()
+        with self._reporting(), self._lease.closed():
+            yield
+
+    def _finish_switch(self) -> None:
+        if self._next.exists():
+            self._discard_shard()
+            self._next.rename(self._shard_folder)
+
+    def _discard_shard(self) -> None:
+        delete_tree(self._scratch)
+        if self._shard_folder.exists():
+            self._shard_folder.rename(self._scratch)
+            delete_tree(self._scratch)
 
 
 def _close(shard: edge.EdgeShard | None) -> None:

@@ -3,7 +3,7 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import islice
 from typing import Any
@@ -82,6 +82,10 @@ class ServerStore(VectorStore):
     def drop(self) -> None:
         with self._if_created():
             self._client.delete_collection(self._name)
+
+    def purge(self, keep: Collection[str]) -> None:
+        with self._if_created():
+            self._client.delete(self._name, _filter(Selection(none_of={"document": [*keep]})), wait=True)
 
     def upsert(self, points: Iterable[Point]) -> None:
         for batch in _batches(points):

@@ -4,11 +4,11 @@ import json
 import logging
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import qdrant_edge as edge
 
-from lastro.model import Point
+from lastro.model import KeywordVector, Point
 from lastro.stores.contract import DENSE, INDEXES, KEYWORDS, Payload, Selection, Values
 
 # Edge keeps the indexes of the segment that takes new points in memory, at 4 KB a passage. Once its vectors
@@ -64,6 +64,14 @@ def edge_point(point: Point) -> edge.Point:
     payload = {name: value for name, value in point.payload.items() if name in UNPACKED}
     shown = {name: value for name, value in point.payload.items() if name not in UNPACKED}
     return edge.Point(point.id, vectors, payload | {PACKED: json.dumps(shown, ensure_ascii=False)})
+
+
+def point_of(record: edge.Record) -> Point:
+    """Of a record that was read with its payload and its vectors."""
+    vectors = cast(dict[str, Any], record.vector)
+    sparse = vectors.get(KEYWORDS)
+    keywords = KeywordVector(sparse.indices, sparse.values) if sparse else KeywordVector([], [])
+    return Point(str(record.id), vectors.get(DENSE), keywords, _unpacked(record.payload or {}, None))
 
 
 def edge_filter(selection: Selection) -> edge.Filter:

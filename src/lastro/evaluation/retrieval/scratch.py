@@ -14,12 +14,11 @@ from lastro.pipeline.intake import take_in
 from lastro.pipeline.order import AFTER_READING
 from lastro.pipeline.report import Report, Request
 from lastro.pipeline.stage import run_stages
-from lastro.pipeline.workspace import Workspace
+from lastro.pipeline.workspace import EVALUATION_FOLDER, Workspace
 from lastro.settings import ChunkingSettings, Settings
 from lastro.vault.documents import Document
 from lastro.vault.folder import FULL_TEXT, Vault
 
-FOLDER = "evaluation"
 VECTORS = "vectors.sqlite"
 _BORROWED_AT_ONCE = 1024
 
@@ -59,7 +58,7 @@ class Scratch(Workspace):
     @cached_property
     def vectors(self) -> VectorCache:
         derived, model = self._live.derived, self.settings.embedding.model
-        cache = self._opened.enter_context(_BorrowingCache(derived / FOLDER / VECTORS, model))
+        cache = self._opened.enter_context(_BorrowingCache(derived / EVALUATION_FOLDER / VECTORS, model))
         if (derived / VECTORS).is_file():
             cache.lender = self._opened.enter_context(VectorCache(derived / VECTORS, model))
         return cache
@@ -68,7 +67,7 @@ class Scratch(Workspace):
 @contextmanager
 def _scratch(live: Settings, chunking: ChunkingSettings) -> Iterator[Scratch]:
     """Within the vault, so that its texts go nowhere else."""
-    folder = live.derived / FOLDER
+    folder = live.derived / EVALUATION_FOLDER
     folder.mkdir(parents=True, exist_ok=True)
     (folder / ".gitignore").write_text("*\n")
     with ExitStack() as stack:

@@ -2,6 +2,6 @@
 
 from lastro.pipeline.graph.check import graph_problems
 from lastro.pipeline.graph.load import LOAD_GRAPH
-from lastro.pipeline.graph.removal import drop_graph, finish_unloading, unload_graph
+from lastro.pipeline.graph.removal import drop_graph, finish_unloading, unload_graph, unload_later
 
-__all__ = ["LOAD_GRAPH", "drop_graph", "finish_unloading", "graph_problems", "unload_graph"]
+__all__ = ["LOAD_GRAPH", "drop_graph", "finish_unloading", "graph_problems", "unload_graph", "unload_later"]

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 
+from lastro.pipeline.ledger import WHOLE_VAULT
 from lastro.pipeline.report import Report
 from lastro.pipeline.workspace import Workspace
 from lastro.stores.graph import GraphUnavailableError
 
-# The ledger's name for the documents that have yet to leave the graph.
+# The ledger's name for a graph that still holds deleted documents. It names none, as they may be erased.
 _UNLOADING = "unload_graph"
+_NEXT_TIME = "The next `lastro ingest` takes the deleted documents out of the graph."
 
 
 def unload_graph(workspace: Workspace, slugs: Sequence[str], report: Report) -> None:
@@ -15,20 +17,25 @@ def unload_graph(workspace: Workspace, slugs: Sequence[str], report: Report) -> 
     try:
         workspace.graph.delete(slugs)
     except GraphUnavailableError as error:
-        workspace.ledger.mark(_UNLOADING, dict.fromkeys(slugs, "pending"))
-        report.fail(f"{error} The next `lastro ingest` takes the deleted documents out of the graph.")
-    else:
-        if pending := _pending(workspace).intersection(slugs):
-            workspace.ledger.mark(_UNLOADING, dict.fromkeys(pending))
+        unload_later(workspace)
+        report.fail(f"{error} {_NEXT_TIME}")
+
+
+def unload_later(workspace: Workspace) -> None:
+    workspace.ledger.mark(_UNLOADING, {WHOLE_VAULT: "pending"})
 
 
 def finish_unloading(workspace: Workspace, report: Report) -> None:
     """Takes out the documents that were deleted while the graph was down, unless they have come back."""
-    if pending := sorted(_pending(workspace)):
-        with workspace.holding(pending) as documents:
-            returned = {document.slug for document in documents}
-            workspace.ledger.mark(_UNLOADING, dict.fromkeys(returned))
-            unload_graph(workspace, [slug for slug in pending if slug not in returned], report)
+    if not any((marks := workspace.ledger.marks(_UNLOADING)).values()):
+        return
+    with workspace.vault.locked():
+        try:
+            workspace.graph.delete(sorted(workspace.graph.marks().keys() - workspace.present_slugs()))
+        except GraphUnavailableError as error:
+            report.fail(f"{error} {_NEXT_TIME}")
+        else:
+            workspace.ledger.mark(_UNLOADING, dict.fromkeys(marks))
 
 
 def drop_graph(workspace: Workspace, report: Report) -> None:
@@ -36,7 +43,3 @@ def drop_graph(workspace: Workspace, report: Report) -> None:
         workspace.graph.drop()
     except GraphUnavailableError as error:
         report.fail(f"{error} The graph was not rebuilt.")
-
-
-def _pending(workspace: Workspace) -> set[str]:
-    return {slug for slug, mark in workspace.ledger.marks(_UNLOADING).items() if mark}

@@ -19,6 +19,7 @@ __all__ = [
     "QueryError",
     "Row",
     "Subgraph",
+    "embedded_graph",
     "open_graph",
 ]
 
@@ -30,6 +31,11 @@ def open_graph(settings: Settings) -> GraphStore:
 
         return ServerGraph(settings.graph)
 
+    return embedded_graph(settings)
+
+
+def embedded_graph(settings: Settings) -> GraphStore:
+    """The graph in the vault's own folder, even if the settings name a server."""
     from lastro.stores.graph.embedded import EmbeddedGraph
 
     return EmbeddedGraph(settings.derived / "graph", settings.graph.memory_mb)

@@ -1,6 +1,6 @@
 """What every graph store does, and the values that go in and out of one."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol, Self
 
@@ -83,6 +83,9 @@ class GraphStore(Protocol):
 
     def drop(self) -> None:
         """Deletes all that Lastro wrote."""
+
+    def purge(self, keep: Collection[str]) -> None:
+        """Leaves only these documents. The embedded graph keeps no byte of any other; a server's logs do."""
 
     def close(self) -> None: ...
 

@@ -1,6 +1,6 @@
 """The graph on Ladybug, in a file of the vault."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
@@ -11,6 +11,8 @@ from lastro.stores.graph.embedded_file import GraphFile, Session, is_lack_of_mem
 from lastro.stores.graph.rows import edge_batches, marks_of, node_batches, subgraphs_of
 from lastro.stores.graph.schema import EDGES, NODES, OWNED, SHARED
 
+# About what a book with its claims has, which is what one write is known to fit in the engine's memory.
+ROWS_A_COPY = 10_000
 # How the engine's message starts when the fault is not the query's.
 _STORE_FAULTS = ("IO exception", "Storage exception", "Buffer manager exception")
 _ENDS = [(start, type, end) for type, edge in EDGES.items() for start, end in edge.ends]
@@ -25,6 +27,7 @@ class EmbeddedGraph:
 
     def __init__(self, folder: Path, memory_mb: int) -> None:
         self._file = GraphFile(folder, memory_mb)
+        self._memory_mb = memory_mb
 
     def __enter__(self) -> Self:
         return self
@@ -94,9 +97,36 @@ class EmbeddedGraph:
         self._file.delete()
 
     @contextmanager
+    def rebuilding(self) -> Iterator["EmbeddedGraph"]:
+        with self._file.replacing() as folder:
+            yield EmbeddedGraph(folder, self._memory_mb)
+
+    def purge(self, keep: Collection[str]) -> None:
+        """The engine only flags a deleted row, so the others are copied to a new file."""
+        with self.rebuilding() as aside:
+            with self._reading() as session:
+                heads = _select(session, None, "(n:Document)", "n.document AS slug, n.size AS size")
+            for slugs in _in_copies({row["slug"]: row["size"] for row in heads if row["slug"] in keep}):
+                aside.replace(list(self.read(slugs).values()))
+
+    @contextmanager
     def _reading(self) -> Iterator[Session]:
         with self._file.guarded(), self._file.reading() as session:
             yield session
+
+
+def _in_copies(sizes: Mapping[str, int | None]) -> Iterator[list[str]]:
+    """The documents in groups of about `ROWS_A_COPY` nodes and edges."""
+    group: list[str] = []
+    total = 0
+    for slug, size in sizes.items():
+        if group and total + (size or 0) > ROWS_A_COPY:
+            yield group
+            group, total = [], 0
+        group.append(slug)
+        total += size or 0
+    if group:
+        yield group
 
 
 def _select(session: Session, documents: Sequence[str] | None, pattern: str, columns: str) -> list[Row]:

@@ -14,7 +14,7 @@ from typing import Any
 from filelock import FileLock
 
 from lastro.errors import DiskFullError
-from lastro.space import FOR_A_STORE, raise_if_full, require_room
+from lastro.space import FOR_A_STORE, delete_tree, raise_if_full, require_room
 from lastro.stores.graph.contract import GraphUnavailableError, Row
 from lastro.stores.graph.schema import EDGES, NODES, SCHEMA_VERSION
 
@@ -85,6 +85,7 @@ class GraphFile:
     def __init__(self, folder: Path, memory_mb: int) -> None:
         self.path = folder / f"graph-{SCHEMA_VERSION}.lbug"
         self._draft = folder / "draft" / self.path.name
+        self._aside = folder / "aside"
         self._lock = folder.with_suffix(".lock")
         self._memory_mb = memory_mb
 
@@ -106,15 +107,33 @@ class GraphFile:
                 session.run("CHECKPOINT")
             finally:
                 session.close()
-            self._draft.replace(self.path)
-            for other in self.path.parent.glob("graph-*.lbug"):
-                if other != self.path:
-                    other.unlink()
+            self._publish(self._draft)
+
+    @contextmanager
+    def replacing(self) -> Iterator[Path]:
+        """A folder in which to make another graph. It takes this one's place, unless the block raises."""
+        self.clear_leftovers()
+        made = self._aside / "graph" / self.path.name
+        try:
+            yield made.parent
+            if not made.exists():
+                self.delete()
+                return
+            with self._locked():
+                self._publish(made)
+        finally:
+            self.clear_leftovers()
+
+    def clear_leftovers(self) -> None:
+        """Of a writer or a rebuild that was killed. No rebuild may be running."""
+        if self._aside.exists() or self._draft.parent.exists():
+            with self._locked():
+                delete_tree(self._aside)
+                delete_tree(self._draft.parent)
 
     def delete(self) -> None:
         with self._locked():
-            if self.path.parent.exists():
-                shutil.rmtree(self.path.parent)
+            delete_tree(self.path.parent)
 
     @contextmanager
     def guarded(self) -> Iterator[None]:
@@ -155,6 +174,12 @@ class GraphFile:
         finally:
             shutil.rmtree(self._draft.parent)
 
+    def _publish(self, made: Path) -> None:
+        made.replace(self.path)
+        for other in self.path.parent.glob("graph-*.lbug*"):
+            if other != self.path:
+                other.unlink()
+
     def _open_published(self) -> Session:
         """The engine opens its path more than once, so a file that was replaced meanwhile is opened anew."""
         while (identity := self._identity()) is not None:
@@ -177,8 +202,7 @@ class GraphFile:
         return status.st_ino, status.st_mtime_ns
 
     def _clear_draft(self) -> None:
-        if self._draft.parent.exists():
-            shutil.rmtree(self._draft.parent)
+        delete_tree(self._draft.parent)
         self._draft.parent.mkdir(parents=True)
 
     def _open_copy(self) -> Session | None:

@@ -4,7 +4,7 @@ Our nodes have the extra label `Lastro`, and our edges the property `lastro`. No
 """
 
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from threading import Lock
 from typing import Any, Self
@@ -109,6 +109,10 @@ class ServerGraph:
 
     def delete(self, documents: Sequence[str]) -> None:
         self.replace([Subgraph(document) for document in documents])
+
+    def purge(self, keep: Collection[str]) -> None:
+        for slug in self.marks().keys() - set(keep):
+            self.delete([slug])
 
     def drop(self) -> None:
         """In steps, as a whole graph may not fit in a transaction."""
