@@ -13,8 +13,8 @@ from lastro.stores.graph import open_graph
 _TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?(?:\+00:00|Z)")
 _VERSION = re.compile(r"\bver=\d+")
 _COUNTERS_AND_THEIR_HASHES = {"ver", "version", "fingerprint", "file_hash", "markers", "sheet"}
-# A repair request makes a reply dearer.
-_VARYING = {*_COUNTERS_AND_THEIR_HASHES, "cost", "input_tokens", "output_tokens"}
+# A repair request makes a reply dearer, and either of two like chunks may pay for it.
+_VARYING = {*_COUNTERS_AND_THEIR_HASHES, "cost", "input_tokens", "output_tokens", "label"}
 # A passage's vector moves a little with the others in its batch.
 SCORE_TOLERANCE = 0.02
 

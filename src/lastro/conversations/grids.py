@@ -20,6 +20,8 @@ _DELIMITERS = "\t;,|"
 # No text holds it, so splitting on it leaves each row whole.
 _NO_DELIMITER = "\x1f"
 _ANY_QUOTED_CELL = re.compile(rf"(?:^|(?<=[{_DELIMITERS}])) ?{QUOTED} ?(?=[{_DELIMITERS}]|$)", re.M)
+# Excel's hint, which it shows as no row.
+DECLARED_DELIMITER = re.compile(r'"?sep=([^\w\n"])"?\n')
 _SAMPLE_ROWS = 200
 _CELLS_AT_ONCE = 20_000
 
@@ -27,7 +29,7 @@ _CELLS_AT_ONCE = 20_000
 def csv_rows(text: str, name: str, shape: Shape) -> tuple[Iterator[list[str]], str]:
     """The rows, blank ones included, and the delimiter between their cells."""
     text = text.replace(_NO_DELIMITER, " ").replace("\0", "")
-    declared = re.match(r'"?sep=([^\w\n"])"?\n', text)  # Excel's hint, which it shows as no row.
+    declared = DECLARED_DELIMITER.match(text)
     text = text[declared.end() :] if declared else text
     delimiter = shape.delimiter or (declared[1] if declared else _delimiter(text, shape))
     delimiter = _NO_DELIMITER if delimiter == ONE_COLUMN else delimiter
@@ -85,10 +87,10 @@ def _opens_with_a_turn(row: str, mark: str) -> bool:
 
 
 def sheet_rows(data: bytes, name: str, shape: Shape) -> Iterator[list[str]]:
-    return _chosen_sheet(sheets_of(data, name), name, shape).rows()
+    return chosen_sheet(sheets_of(data, name), name, shape).rows()
 
 
-def _chosen_sheet(sheets: list[Sheet], name: str, shape: Shape) -> Sheet:
+def chosen_sheet(sheets: list[Sheet], name: str, shape: Shape) -> Sheet:
     numbered = {str(number): sheet for number, sheet in enumerate(sheets, 1)}
     if shape.sheet is None:
         openings = {number: _opening(sheet) for number, sheet in numbered.items() if sheet.visible}

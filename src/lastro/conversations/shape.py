@@ -41,6 +41,10 @@ class Conversation:
     row: int
     # Raw, so it is kept out of logs and tracebacks.
     text: str = field(repr=False)
+    # The row or first line of each of its messages.
+    rows: tuple[int, ...] = field(default=(), compare=False, repr=False)
+    # Its id or time in the export, and its first message: they stay the same as it grows. Empty with neither.
+    opening: str = field(default="", compare=False, repr=False)
 
 
 def shape_from(options: Mapping[str, object]) -> Shape:

@@ -25,6 +25,8 @@ class Message:
     order: str = ""
     # Cells beside it that may hold someone's name.
     people: tuple[str, ...] = field(default=(), repr=False)
+    # WhatsApp's date and time.
+    stamp: str = ""
 
 
 def conversations_of(messages: Iterable[Message | InputError]) -> Iterator[Conversation | InputError]:
@@ -49,14 +51,19 @@ def conversations_of(messages: Iterable[Message | InputError]) -> Iterator[Conve
 
 
 def conversation_of(messages: list[Message]) -> Conversation:
-    text = normalise("\n".join(turn(message.speaker, message.text) for message in _in_order(messages)))
+    ordered = _in_order(messages)
+    text = normalise("\n".join(turn(message.speaker, message.text) for message in ordered))
     cells = {cell for message in messages for cell in message.people}
     people = sorted(cell for cell in cells if _PERSON.fullmatch(cell) and not role_of(cell))
     # Masking sees only the text, so a name that only a column gives away has to be declared there.
     known = names_in(text) if people else frozenset()
     hidden = [name for name in people if any(mentions(text, name_words(name) - known))]
     declared = ["Nome: " + re.sub(r"[ ._]+", " ", name).title() for name in hidden]
-    return Conversation(messages[0].row, "\n".join([*declared, text]))
+    first = ordered[0]
+    where = messages[0].thread or first.stamp
+    opening = where and "\n".join([where, first.order, first.speaker, first.text])
+    rows = tuple(message.row for message in messages)
+    return Conversation(rows[0], "\n".join([*declared, text]), rows, opening)
 
 
 def _in_order(messages: list[Message]) -> list[Message]:

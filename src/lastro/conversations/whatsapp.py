@@ -17,8 +17,8 @@ _CLOCK = (
     r"(?P<hour>\d\d?):(?P<minute>\d\d)(?::\d\d)?(?:\s?(?P<half>[APap])\.?\s?[Mm]\.?|\sda\s(?P<part>\w+))?"
 )
 # `25/03/2024 14:02 - ` on Android, `[25/03/2024, 14:02:10] ` on iOS.
-_STAMP = re.compile(rf"^[\u200e\u200f ]*\[?{_DATE},?\s(?:às\s)?{_CLOCK}(?:\]|\s[-–])\s", re.M)
-_SAID = re.compile(r"(?P<speaker>[^:\n]{1,80}):(?:\s|$)(?P<text>.*)", re.S)
+STAMP = re.compile(rf"^[\u200e\u200f ]*\[?{_DATE},?\s(?:às\s)?{_CLOCK}(?:\]|\s[-–])\s", re.M)
+SAID = re.compile(r"(?P<speaker>[^:\n]{1,80}):(?:\s|$)(?P<text>.*)", re.S)
 _NOTICE = re.compile(
     r"""(?ix)
       <[^<>\n]{0,40}(?:ocult|omit|edit|anex|attach)[^<>\n]{0,200}>
@@ -31,18 +31,18 @@ _NOTICE = re.compile(
 
 
 def is_whatsapp(text: str) -> bool:
-    return bool(_STAMP.match(text.lstrip()))
+    return bool(STAMP.match(text.lstrip()))
 
 
 def whatsapp_conversations(text: str, name: str, shape: Shape) -> Iterator[Conversation]:
-    stamps = list(_STAMP.finditer(text))
+    stamps = list(STAMP.finditer(text))
     if not stamps:
         cure = "Export the chat from WhatsApp again, or rename it to .csv if it has a conversation per row"
         raise InputError(name, "no line starts with WhatsApp's date and time", cure)
     if text[: stamps[0].start()].strip():
         yield conversation_of([Message(1, text[: stamps[0].start()])])
     ends = [stamp.start() for stamp in stamps[1:]] + [len(text)]
-    turns = [_SAID.match(text, stamp.end(), end) for stamp, end in zip(stamps, ends, strict=True)]
+    turns = [SAID.match(text, stamp.end(), end) for stamp, end in zip(stamps, ends, strict=True)]
     # Someone who is silent in one conversation may still be named in it.
     everyone = tuple({tidy(said["speaker"]).strip("~ ") for said in turns if said})
     messages: list[Message] = []
@@ -55,7 +55,7 @@ def whatsapp_conversations(text: str, name: str, shape: Shape) -> Iterator[Conve
         if messages and hour - last >= (shape.gap_hours or _GAP_HOURS):
             yield conversation_of(messages)
             messages = []
-        messages.append(Message(line, words, speaker=said["speaker"], people=everyone))
+        messages.append(Message(line, words, speaker=said["speaker"], people=everyone, stamp=stamp[0]))
         last = hour
     if messages:
         yield conversation_of(messages)

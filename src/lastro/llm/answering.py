@@ -143,6 +143,7 @@ class Answering:
             model=self._model.name,
             prompt_version=self._task.prompt_version,
             created_at=_now(),
+            label=progress.job.label,
             input_tokens=sum(call.response.input_tokens for call in progress.calls),
             output_tokens=sum(call.response.output_tokens for call in progress.calls),
             cost=round(sum(call.cost for call in progress.calls), 9),
@@ -208,7 +209,7 @@ class Answering:
             self._halt.check()  # the item is not at fault, so it gets no answer
         # A repair request that ends in no passing fault means that a reply was paid for, and was of no use.
         if failure.lasting or (progress.repaired and not unserved):
-            self._setbacks.record(progress.job.key, failure.message)
+            self._setbacks.record(progress.job.key, failure.message, progress.job.label)
         return progress.answer("failed", error=failure.message)
 
     def _stop(self, cause: str) -> None:

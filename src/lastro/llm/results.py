@@ -26,6 +26,8 @@ class Result(BaseModel):
     input_tokens: int = 0
     output_tokens: int = 0
     cost: float = 0.0
+    # That of the job that paid for it, as in the log of calls. Erasing finds a document's results by it.
+    label: str = ""
     # It comes from another prompt version or model than the one asked for.
     stale: bool = Field(default=False, exclude=True)
 

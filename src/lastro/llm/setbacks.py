@@ -23,6 +23,8 @@ class Setback(BaseModel, frozen=True):
     count: int = Field(ge=1)
     failed_at: AwareDatetime
     error: str
+    # That of the job, as in the log of calls.
+    label: str = ""
 
 
 class Setbacks:
@@ -34,10 +36,12 @@ class Setbacks:
         self._asked_of = fingerprint(task.prompt_version, str(model), model.thinking_tokens, model.parameters)
         self._waits = settings.llm.failure_waits
 
-    def record(self, key: str, error: str) -> None:
+    def record(self, key: str, error: str, label: str = "") -> None:
         """The caller has claimed the key."""
         count = last.count + 1 if (last := self._find(key)) else 1
-        setback = Setback(asked_of=self._asked_of, count=count, failed_at=datetime.now(UTC), error=error)
+        setback = Setback(
+            asked_of=self._asked_of, count=count, failed_at=datetime.now(UTC), error=error, label=label
+        )
         write_atomically(self._path(key), f"{setback.model_dump_json(indent=1)}\n".encode())
 
     def clear(self, key: str) -> None:

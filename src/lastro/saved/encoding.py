@@ -32,13 +32,18 @@ _MOJIBAKE = re.compile(
 
 def decode(data: bytes, name: str) -> str:
     """The text in the bytes, with no byte order mark. Raises `InputError` if they are not text."""
-    wide = next((codec for marks, codec in _MARKS if data.startswith(marks)), None) or _unmarked_utf16(data)
+    wide = wide_codec(data)
     text = data.decode(wide, "replace") if wide else _from_narrow(data.removeprefix(codecs.BOM_UTF8))
     # Some programs pad a text with NULs, and DOS ends it with Ctrl-Z.
     unpadded = _PADDING.sub("", text).rstrip("\0\x1a")
     if ("\0" in text and not unpadded.strip()) or _looks_binary(unpadded[:65536]):
         raise InputError(name, "it holds binary data, not text", "Save it as text in UTF-8")
     return _repaired(unpadded)
+
+
+def wide_codec(data: bytes) -> str | None:
+    """The name of the encoding, if it is UTF-16 or UTF-32."""
+    return next((codec for marks, codec in _MARKS if data.startswith(marks)), None) or _unmarked_utf16(data)
 
 
 def _looks_binary(sample: str) -> bool:

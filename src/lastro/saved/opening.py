@@ -8,7 +8,7 @@ from lastro.errors import InputError
 from lastro.limits import require_within_limits
 from lastro.saved.encoding import decode
 
-_LINE_END = re.compile(r"\r{1,2}\n|\r")
+LINE_END = re.compile(r"\r{1,2}\n|\r")
 _FENCED = re.compile(r"```\w*(\n.*\n)```\s*", re.S)
 _PREAMBLE = re.compile(r"(?:# [\w ]{1,30}: [^\n]{0,80}\n)+")
 
@@ -36,7 +36,7 @@ def data_text(data: bytes, name: str) -> str:
 
     A code fence around it, and lines such as `# Source: CRM` on top, are blanked: lines keep their numbers.
     """
-    text = _LINE_END.sub("\n", decode(data, name))
+    text = LINE_END.sub("\n", decode(data, name))
     if fenced := _FENCED.fullmatch(text):
         text = fenced[1]
     if preamble := _PREAMBLE.match(text):

@@ -1,0 +1,39 @@
+"""Shows which runs are at work on a vault, also while they wait for an LLM and hold no lock.
+
+Each holds a lock file of its own, which the system frees if it dies.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from uuid import uuid4
+
+from filelock import FileLock, Timeout
+
+FOLDER = "at-work"
+
+
+@contextmanager
+def at_work(derived: Path) -> Iterator[Path]:
+    """Enter it with the vault locked, so that no run appears while another holds the lock."""
+    path = derived / FOLDER / uuid4().hex
+    path.parent.mkdir(exist_ok=True)
+    try:
+        with FileLock(path, thread_local=False):
+            yield path
+    finally:
+        with suppress(PermissionError):  # Windows deletes no file that another is looking at
+            path.unlink(missing_ok=True)
+
+
+def others_at_work(derived: Path, own: Path | None) -> bool:
+    """The caller holds the vault's lock. What dead runs left is cleared."""
+    for path in (derived / FOLDER).glob("*"):
+        if path != own:
+            try:
+                with FileLock(path, timeout=0):
+                    pass
+            except Timeout:
+                return True
+            path.unlink(missing_ok=True)
+    return False
