@@ -8,6 +8,7 @@ from pydantic import BaseModel
 from lastro.embedding import ESTIMATING_TOKENIZER
 from lastro.errors import InputError
 from lastro.model import Tokenizer
+from lastro.pipeline.chats.vertex import stale_exports
 from lastro.pipeline.graph import graph_problems
 from lastro.pipeline.points import Projector, faults_of
 from lastro.pipeline.workspace import Workspace
@@ -61,6 +62,7 @@ def check_workspace(workspace: Workspace) -> Findings:
         findings.notes += _changed_sources(workspace, sources)
         if pending := workspace.store.count_without_dense():
             findings.notes.append(f"{pending} points await their dense vector. Run `lastro ingest`.")
+        findings.notes += stale_exports(workspace)
         findings.kept_aside = vault.kept_files()
     return findings
 

@@ -2,6 +2,8 @@
 
 from lastro.pipeline.chats.indexing import index_pairs
 from lastro.pipeline.chats.intake import Choices, delete_missing_exports, extract_exports
+from lastro.pipeline.chats.rows import CONVERSATIONS
+from lastro.pipeline.chats.vertex import stale_exports
 from lastro.pipeline.chunk import chunking_for
 from lastro.pipeline.discovery import Found
 from lastro.pipeline.graph import finish_unloading
@@ -56,5 +58,7 @@ def begin(
 def conclude(workspace: Workspace, command: str, report: Report) -> None:
     workspace.close_store()
     finish_unloading(workspace, report)
+    for note in stale_exports(workspace) if CONVERSATIONS in report.paid else ():
+        report.note(note)
     entry = report.model_dump() | {"documents": len(report.documents)}
     workspace.vault.append_log("ingest_log.jsonl", {"command": command, **entry})

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from lastro.errors import InputError, UsageError
 from lastro.pipeline.catalog import Catalog, Listing
-from lastro.pipeline.chats.exports import Exports
+from lastro.pipeline.chats.exports import SEPARATOR, Exports
+from lastro.pipeline.chats.vertex import clear_exports
 from lastro.pipeline.graph import unload_graph
 from lastro.pipeline.report import Outcome, Report, failure
 from lastro.pipeline.workspace import Workspace
@@ -18,6 +19,10 @@ from lastro.vault.transaction import Transaction
 
 # So many missing files, if they are also most of them, look like a disk that is not mounted.
 SUSPICIOUS_DELETIONS = 5
+REMOVE_KEEPS = (
+    "The source, its versions, your edits, the paid replies and the claims are kept, so that bringing it "
+    "back costs nothing, and so are the log lines. `lastro erase` destroys them too."
+)
 
 
 def remove(settings: Settings, slugs: Sequence[str]) -> Report:
@@ -35,6 +40,7 @@ def remove(settings: Settings, slugs: Sequence[str]) -> Report:
                 exports.save(export.but(removed=True))
                 erase_documents(workspace, exports.slugs_of(export), report)
             erase_documents(workspace, slugs, report, keep_manifests=True)
+            report.note(REMOVE_KEEPS)
             vault.append_log("ingest_log.jsonl", {"command": "remove", **report.model_dump()})
     return report
 
@@ -85,6 +91,8 @@ def delete_documents(
 def erase_documents(
     workspace: Workspace, slugs: Sequence[str], report: Report, keep_manifests: bool = False
 ) -> None:
+    if any(SEPARATOR in slug for slug in slugs):
+        clear_exports(workspace.vault, slugs, report)
     for batch in workspace.batches(slugs):
         _unload(workspace, batch)
         unload_graph(workspace, batch, report)

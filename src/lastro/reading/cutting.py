@@ -25,11 +25,11 @@ def records_of(data: bytes, suffix: str) -> list[StoredRecord]:
     """Those that parse and have an id. Raises InputError if the bytes are no text."""
     text = data_text(data, "")
     found = enumerate((value for value, _, _ in _objects(text)), 1) if suffix == ".json" else _lines(text)
+    keys = ("id", "numeroRegistro") if suffix == ".json" else ("_id", "id")
     records = []
     for number, record in found:
-        identifier = record.get("id") if record.get("_id") is None or suffix == ".json" else record["_id"]
+        identifier = next((record[key] for key in keys if record.get(key) not in (None, "")), None)
         identifier = identifier.get("$oid") if isinstance(identifier, dict) else identifier
-        identifier = identifier if identifier is not None else record.get("numeroRegistro")
         if identifier is not None:
             name = str(identifier).strip()
             wording = record.get("text") or record.get("ementa") or record

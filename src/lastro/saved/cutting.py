@@ -40,7 +40,8 @@ def without_rows(data: bytes, rows: Mapping[str, Collection[int]]) -> bytes:
 
     workbook = load_workbook(io.BytesIO(data), data_only=True, keep_links=False)
     for sheet in workbook.worksheets:
-        sheet._pivots.clear()  # a pivot table holds a copy of the rows
+        # A pivot table holds a copy of the rows.
+        sheet._pivots.clear()  # type: ignore[attr-defined]
         for cell in (cell for number in rows.get(sheet.title, ()) for cell in sheet[number]):
             if isinstance(cell, Cell):
                 cell.hyperlink = cell.comment = cell.value = None
