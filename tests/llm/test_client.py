@@ -78,8 +78,9 @@ def test_documents_are_masked_in_the_request_and_in_the_repair(connect, llm_serv
     llm_server.reply = in_turn('{"ramo": ["11.222.333/0001-81"]}', GOOD)
     list(ask(connect(), TASK, [job(1, "CPF 529.982.247-25 \ud800")], Spending()))
     first, repair = llm_server.prompts
-    assert first == "CPF [CPF] ?"
-    assert ("529" in repair, "0001" in repair, repair.count("[CNPJ]")) == (False, False, 2)
+    assert first.startswith("CPF [CPF_1] ?\n\nMarcas entre colchetes, como [CPF_1],")
+    assert repair.startswith(first)
+    assert ("529" in repair, "0001" in repair, repair.count("[CNPJ_1]")) == (False, False, 2)
 
 
 def test_a_server_that_takes_no_schema_is_asked_without_one(connect, llm_server):

@@ -165,7 +165,10 @@ class Agent:
 
     def _result(self, name: str, query: str) -> str:
         found = self.tools[name].look_up(query) if name in self.tools else "Ferramenta indisponível."
-        return found if len(found) <= RESULT_CHARS else found[:RESULT_CHARS].rpartition(" ")[0]
+        if len(found) <= RESULT_CHARS:
+            return found
+        # By whole lines, as half of a name or an address in a claim would not be masked.
+        return found[:RESULT_CHARS].rpartition("\n")[0]
 
 
 def _listed(claims: Mapping[int, Finding]) -> str:

@@ -91,5 +91,5 @@ def _pieces(body: str, spans: Sequence[tuple[int, int]], max_chars: int) -> Iter
 
 
 def _last_words(text: str) -> str:
-    """Never half a word, as half a CPF would not be masked."""
+    """Never half a word."""
     return text if len(text) <= CONTEXT_CHARS else text[-CONTEXT_CHARS:].partition(" ")[2]

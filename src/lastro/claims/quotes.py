@@ -3,9 +3,13 @@
 import re
 import unicodedata
 
-# A model sees `[CPF]` in place of the number, and may leave a footnote's mark out.
-_WORD = re.compile(r"\[(?:CPF|CNPJ)\]|\[\^[^\]\s]*\]|[^\W_]+")
-_MASKED = r"(?:CPF|CNPJ|[0-9A-Z][-0-9A-Z./\\\s]{7,24}?\d)"
+from lastro.privacy.tokens import NUMBERED
+
+# A quote may leave a footnote's mark out. It keeps a token where no value is put back, as in a conversation's
+# pair, and saved replies can have `[CPF]` in place of the number.
+_WORD = re.compile(rf"\[(?:CPF|CNPJ)\]|{NUMBERED.pattern}|\[\^[^\]\s]*\]|[^\W_]+")
+_MASKED_VALUE = r"[^\W_].{0,120}?"
+_MASKED_NUMBER = r"(?:CPF|CNPJ|[0-9A-Z][-0-9A-Z./\\\s]{7,24}?\d)"
 _BETWEEN = r"(?:\[\^[^\]\s]*\]|[\W_])++"
 # `3 dias` is not in `13 dias`, nor `500` in `1.500`.
 _OPENS = r"(?<![^\W_])(?!(?<=\d[.,])\d)"
@@ -16,13 +20,19 @@ def find_quote(quote: str, text: str) -> str | None:
     """The text's own words for the quote. Case, spacing, punctuation and markup may differ; no word may."""
     quote = unicodedata.normalize("NFC", quote).strip()
     words = [word for word in _WORD.findall(quote) if not word.startswith("[^")]
-    if not words:
+    if all(map(NUMBERED.fullmatch, words)):
         return None
     if quote in text and _stands_apart(text, text.index(quote), len(quote)):
         return quote
-    pattern = _BETWEEN.join(_MASKED if word[0] == "[" else re.escape(word) for word in words)
+    pattern = _BETWEEN.join(map(_pattern, words))
     found = re.search(f"{_OPENS}{pattern}{_CLOSES}", unicodedata.normalize("NFC", text), re.IGNORECASE)
     return found[0] if found else None
+
+
+def _pattern(word: str) -> str:
+    if NUMBERED.fullmatch(word):
+        return _MASKED_VALUE
+    return _MASKED_NUMBER if word[0] == "[" else re.escape(word)
 
 
 def _stands_apart(text: str, start: int, length: int) -> bool:

@@ -8,13 +8,14 @@ from urllib.parse import urlencode, urlsplit
 from urllib.request import HTTPRedirectHandler, Request, build_opener
 
 from lastro.errors import LastroError, UsageError
-from lastro.llm.masking import mask_documents
+from lastro.privacy.gate import Outgoing
 from lastro.settings import CoverageSettings
 
 MOST_RESULTS = 3
 SNIPPET_CHARS = 700
 TIMEOUT_SECONDS = 10
 MOST_BYTES = 2_000_000
+NO_SERVICE = "coverage.web_search is on, but no service is named. Set SEARXNG_URL or TAVILY_API_KEY."
 
 
 class _NoRedirects(HTTPRedirectHandler):
@@ -24,8 +25,10 @@ class _NoRedirects(HTTPRedirectHandler):
         return None
 
 
-def web_search(settings: CoverageSettings) -> Callable[[str], str] | None:
-    """The search that is configured, SearXNG first. It raises LastroError if it fails."""
+def web_search(settings: CoverageSettings) -> Callable[[Outgoing], str] | None:
+    """The search that the vault turns on, if any: SearXNG first. It raises LastroError if it fails."""
+    if not settings.web_search:
+        return None
     if settings.searxng_url:
         return partial(_searxng, _checked(settings.searxng_url, "SEARXNG_URL"))
     if key := settings.tavily_api_key:
@@ -33,14 +36,14 @@ def web_search(settings: CoverageSettings) -> Callable[[str], str] | None:
     return None
 
 
-def _searxng(url: str, query: str) -> str:
-    parameters = urlencode({"q": mask_documents(query), "format": "json", "language": "pt-BR"})
+def _searxng(url: str, query: Outgoing) -> str:
+    parameters = urlencode({"q": query, "format": "json", "language": "pt-BR"})
     request = Request(f"{url}/search?{parameters}")
     return _results(request, "SearXNG", "Check SEARXNG_URL, and that its settings allow the json format")
 
 
-def _tavily(url: str, key: str, query: str) -> str:
-    body = json.dumps({"query": mask_documents(query), "max_results": MOST_RESULTS}).encode()
+def _tavily(url: str, key: str, query: Outgoing) -> str:
+    body = json.dumps({"query": query, "max_results": MOST_RESULTS}).encode()
     headers = {"Authorization": f"Bearer {key}", "Content-Type": "application/json"}
     return _results(Request(f"{url}/search", body, headers), "Tavily", "Check TAVILY_API_KEY and its credit")
 

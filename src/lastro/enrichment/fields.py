@@ -39,6 +39,8 @@ SHAPES = {
     "justificativa": Shape.SENTENCE,
 }
 FIELDS: tuple[str, ...] = tuple(SHAPES)
+# Those whose terms become filters and nodes of the graph, which all documents share.
+TERM_FIELDS = tuple(field for field, shape in SHAPES.items() if shape not in (Shape.NORMS, Shape.SENTENCE))
 
 _JSON_TYPES: dict[Shape, dict[str, Any]] = {
     Shape.TERM: {"type": "string"},

@@ -19,6 +19,7 @@ from lastro.llm.costs import worst_cost
 from lastro.llm.jobs import Json
 from lastro.pipeline.coverage.tasks import TOKENS_A_CHARACTER, errands_for
 from lastro.pipeline.paying import Payment
+from lastro.privacy.sources import Source
 from lastro.settings import Settings
 
 # At this score the prompt calls a claim only partly entailed.
@@ -131,10 +132,12 @@ class _Trial:
 
     def _calls(self, case: Case) -> Steps:
         dialogue, label = self._dialogue(case), f"evaluation/{self._result.file}"
+        sources = [Source(case.whole)]
         try:
             question = next(dialogue)
             while True:
-                answer = yield self._errand.task, Job(question.key, question.text(), question.validate, label)
+                job = Job(question.key, question.text(), question.validate, label, sources=lambda: sources)
+                answer = yield self._errand.task, job
                 if answer.error and (failure := f"{label}: {answer.error}") not in self._evaluation.failures:
                     self._evaluation.failures.append(failure)
                 question = dialogue.send(answer.result.value if answer.result else None)

@@ -42,6 +42,8 @@ class Case:
     excerpt: Excerpt
     claims: tuple[str, ...]
     labels: tuple[LabelledClaim, ...] | tuple[bool, ...]
+    # The text that the excerpt was cut from, if it was.
+    whole: str = ""
 
 
 @dataclass(frozen=True)
@@ -103,7 +105,7 @@ def _sentences(path: Path, max_chars: int) -> Iterator[Case]:
             spans.append((len(body), len(body) + len(sentence)))
             body += sentence
         for excerpt in excerpts_of(question, body, spans, max_chars):
-            yield Case(excerpt, (), tuple(sentences[piece.block][1] for piece in excerpt.pieces))
+            yield Case(excerpt, (), tuple(sentences[piece.block][1] for piece in excerpt.pieces), body)
 
 
 def _entailments(path: Path, _max_chars: int) -> Iterator[Case]:

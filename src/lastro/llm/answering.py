@@ -11,13 +11,13 @@ from lastro.errors import InputError
 from lastro.llm.calls import Call, Calls, UnpaidError
 from lastro.llm.failures import Failure, ProviderError, Remedy
 from lastro.llm.jobs import Answer, Attempt, Job, Spending, State, Task
-from lastro.llm.masking import mask_documents
 from lastro.llm.models import model_for
-from lastro.llm.prompts import load_prompt
+from lastro.llm.outgoing import Exchange, Wrappers
 from lastro.llm.replies import UnreadableError, value_of
 from lastro.llm.results import Result, Results
 from lastro.llm.setbacks import Setbacks
 from lastro.llm.sharing import Claim, Halt
+from lastro.privacy.gate import Outgoing
 from lastro.settings import Settings
 from lastro.vault.naming import fingerprint
 
@@ -25,15 +25,13 @@ from lastro.vault.naming import fingerprint
 OUTAGE_ITEMS = 5
 # A job refused this often while others get through is itself the cause.
 LONE_REFUSALS = 8
-# The repair request quotes no more than this, in characters, of the reply and of its problem.
-QUOTED_REPLY = 6000
-QUOTED_PROBLEM = 2000
 
 
 @dataclass
 class _Progress:
     job: Job
-    text: str
+    exchange: Exchange
+    text: Outgoing
     # The run's count of replies when the job began, and when it was last refused.
     replies_at_start: int
     replies_at_refusal: int
@@ -61,7 +59,7 @@ class Answering:
         self._settings, self._task, self._halt = settings, task, halt
         self._began = _now()
         self._model = model_for(settings, task.role)
-        self._repair = load_prompt(settings, "repair", ["pedido", "problema"], optional=["resposta"])
+        self._wrappers = Wrappers(settings)
         self._waits = settings.llm.retry_waits if task.retry_waits is None else task.retry_waits
         self._results = Results(settings, task.name)
         self._setbacks = Setbacks(settings, task)
@@ -101,7 +99,12 @@ class Answering:
             # The same text earlier in this run, or in another run meanwhile.
             if setback := self._setbacks.since(job.key, datetime.fromisoformat(self._began)):
                 return Answer(job, "failed", error=setback.error)
-            progress = _Progress(job, job.text, self._replies, self._replies)
+            try:
+                self._calls.require_means()
+            except UnpaidError as error:
+                return Answer(job, "unpaid", error=str(error))
+            exchange = Exchange(self._wrappers, self._task, job)
+            progress = _Progress(job, exchange, exchange.request, self._replies, self._replies)
             try:
                 while not (answer := self._attempt(progress)):
                     self._halt.check()
@@ -123,7 +126,7 @@ class Answering:
         try:
             if failure is None:
                 try:
-                    value = value_of(call.response.text, progress.job.validate)
+                    value = value_of(call.response.text, progress.exchange.validate)
                 except ValueError as error:
                     failure, problem = Failure(Remedy.REPAIR, self._without_quotes(error)), str(error)
                 else:
@@ -161,11 +164,7 @@ class Answering:
         match failure.remedy:
             case Remedy.REPAIR if not progress.repaired:
                 progress.repaired = True
-                progress.text = self._repair.render(
-                    pedido=progress.job.text,
-                    resposta=_shortened(progress.calls[-1].response.text, QUOTED_REPLY),
-                    problema=_shortened(problem, QUOTED_PROBLEM),
-                )
+                progress.text = progress.exchange.repair(progress.calls[-1].response.text, problem)
             case Remedy.RETRY if progress.retries < len(self._waits):
                 asked = failure.retry_after
                 self._halt.sleep(self._waits[progress.retries] if asked is None else asked)
@@ -223,11 +222,6 @@ class Answering:
         words = set(re.findall(r"\w+", str(error)))
         fields = [name for name in (self._task.json_schema or {}).get("properties", ()) if name in words]
         return "the reply is not valid" + (f" (see {', '.join(fields)})" if fields else "")
-
-
-def _shortened(text: str, chars: int) -> str:
-    """Masked before it is cut, as half a number would no longer be recognised."""
-    return mask_documents(text)[:chars]
 
 
 def _now() -> str:

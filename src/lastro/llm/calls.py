@@ -11,12 +11,12 @@ from lastro.llm.client import Client
 from lastro.llm.costs import CALLS_LOG, likely_tokens, output_limit, worst_cost
 from lastro.llm.failures import Remedy
 from lastro.llm.jobs import Attempt, Job, Json, Spending, Task
-from lastro.llm.masking import mask_documents
 from lastro.llm.models import Model
 from lastro.llm.pace import Pace, Turn
 from lastro.llm.responses import Response
 from lastro.llm.sharing import Halt
 from lastro.llm.workload import Workload
+from lastro.privacy.gate import Outgoing
 from lastro.settings import Settings
 from lastro.space import FOR_REPLIES, require_room
 from lastro.vault.folder import Vault
@@ -67,8 +67,14 @@ class Calls:
         if self._client:
             self._client.close()
 
-    def make(self, text: str) -> Call:
-        text = mask_documents(text).encode(errors="replace").decode()
+    def require_means(self) -> None:
+        """Raises UnpaidError if there is no key, or no budget at all."""
+        if not self._model.ready:
+            raise UnpaidError(f"{self._model} cannot be called. {self._model.cure}")
+        if not self._budget.cap:
+            raise self._no_budget()
+
+    def make(self, text: Outgoing) -> Call:
         client = self._opened()
         first = self._first.acquire(blocking=False)
         if not first:
@@ -106,10 +112,6 @@ class Calls:
                 self._on_attempt(attempt)
 
     def _opened(self) -> Client:
-        if not self._model.ready:
-            raise UnpaidError(f"{self._model} cannot be called. {self._model.cure}")
-        if not self._budget.cap:
-            raise self._no_budget()
         with self._opening:
             if self._client is None:
                 if self._model.price_assumed:
@@ -117,7 +119,7 @@ class Calls:
                 self._client = Client(self._model, self._settings.llm.timeout)
             return self._client
 
-    def _paid(self, client: Client, text: str) -> Call:
+    def _paid(self, client: Client, text: Outgoing) -> Call:
         model, task = self._model, self._task
         require_room(self._vault.records, FOR_REPLIES)  # a reply that cannot be saved is paid for again
         asked = time.monotonic()

@@ -8,6 +8,7 @@ from lastro.llm.failures import Failure, Remedy
 from lastro.llm.jobs import Json
 from lastro.llm.models import Model
 from lastro.llm.responses import Response, read_response
+from lastro.privacy.gate import Outgoing
 from lastro.settings.llm import PROVIDERS
 
 CONNECT_SECONDS = 10
@@ -42,7 +43,7 @@ class Client:
     def close(self) -> None:
         self._http.close()
 
-    def send(self, text: str, output_limit: int, schema: Json | None) -> Response:
+    def send(self, text: Outgoing, output_limit: int, schema: Json | None) -> Response:
         try:
             response = self._create(
                 model=self._model.name,

@@ -8,6 +8,7 @@ from uuid import uuid4
 
 from lastro.errors import UsageError
 from lastro.llm.results import Result
+from lastro.privacy.sources import Source
 from lastro.settings import Settings
 
 Json = dict[str, Any]
@@ -26,18 +27,25 @@ class Task:
     json_schema: Json | None = None
     # Seconds before each retry; None takes the setting.
     retry_waits: Sequence[float] | None = None
+    # Whether masked values are put back into the reply. Nothing made from a conversation gets them.
+    restores: bool = True
+    # The reply's fields that never get them: tags, which documents share, and queries, which are sent on.
+    impersonal: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
 class Job:
     # The fingerprint of the content: jobs with the same key have the same answer.
     key: str
+    # As it stands in the documents. It is masked when it is sent.
     text: str = field(repr=False)
     # Returns what to save, or raises a ValueError whose message goes to the model and nowhere else.
     validate: Callable[[Json], Json]
     label: str
     # Pays again, though an earlier run has the answer.
     again: bool = False
+    # The whole documents that the text quotes, which tell who and what to mask. Called only if it is sent.
+    sources: Callable[[], Sequence[Source]] = field(default=tuple, repr=False, compare=False)
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from lastro.pipeline.account import Wording
 from lastro.pipeline.chunk_work import ChunkWork, Step, basis_of, key_of
 from lastro.pipeline.paid_stage import PaidStage
 from lastro.pipeline.paying import Receipts
+from lastro.pipeline.quoting import sources_of
 from lastro.pipeline.report import PaidResult
 from lastro.pipeline.roles import Roles
 from lastro.pipeline.work import label_of
@@ -107,7 +108,8 @@ class ContextTriage:
             chunk_content=as_data(file.body[:CHUNK_CHARS]),
         )
         label = label_of(file, manifest.slug)
-        return Step(file, "unpaid", jobs=(Job(key, text, validate_reply, label, redo_since is not None),))
+        job = Job(key, text, validate_reply, label, redo_since is not None, surroundings.sources)
+        return Step(file, "unpaid", jobs=(job,))
 
 
 def _is_theirs(file: ChunkFile) -> bool:
@@ -122,6 +124,7 @@ class _Surroundings:
 
     def __init__(self, vault: Vault, manifest: Manifest, files: Sequence[ChunkFile]) -> None:
         self._vault, self._manifest = vault, manifest
+        self.sources = sources_of(vault, manifest, files)
         self._given = {file.entry.id: file for file in files}
         self._numbers = {entry.id: number for number, entry in enumerate(manifest.chunks)}
 

@@ -11,13 +11,14 @@ from pydantic import BaseModel
 
 from lastro.bundled import airflow_version
 from lastro.citations import load_reference
-from lastro.claims.web import web_search
+from lastro.claims.web import NO_SERVICE, web_search
 from lastro.embedding import load_encoder
 from lastro.enrichment import load_vocabulary
 from lastro.errors import LastroError, UsageError
 from lastro.llm import Job, Model, Spending, Task, ask, load_prompt, model_for
 from lastro.pipeline.workspace import Workspace
 from lastro.reading.pdf.ocr import OCR_CURE, OCR_WARNING, ocr_available
+from lastro.privacy.gate import Gate
 from lastro.settings import SearchSettings, Settings
 from lastro.settings.llm import PROVIDERS, ROLES
 from lastro.vault.folder import Vault
@@ -56,7 +57,7 @@ def _checks(settings: Settings, call: bool) -> dict[str, Check]:
     for role in ROLES:
         roles.setdefault(str(model_for(settings, role)), []).append(role)
     checks |= {model: partial(_provider, roles=its, call=call) for model, its in roles.items()}
-    if settings.coverage.searxng_url or settings.coverage.tavily_api_key:
+    if settings.coverage.web_search or settings.coverage.searxng_url or settings.coverage.tavily_api_key:
         checks["web search"] = partial(_web_search, call=call)
     return checks
 
@@ -123,8 +124,12 @@ def _airflow(_settings: Settings) -> Verdict:
 
 
 def _web_search(settings: Settings, call: bool) -> Verdict:
-    if (search := web_search(settings.coverage)) and call:
-        search("Código Civil")
+    if not settings.coverage.web_search:
+        return "ok", "It is off. To let coverage search the web, set coverage.web_search in lastro.toml."
+    if not (search := web_search(settings.coverage)):
+        return "warning", NO_SERVICE
+    if call:
+        search(Gate().redact("Código Civil"))
         return "ok", "It answered."
     return "ok", NOT_TRIED
 

@@ -12,15 +12,18 @@ from lastro.enrichment import (
     requests_for,
     validate_reply,
 )
+from lastro.enrichment.fields import TERM_FIELDS
 from lastro.errors import InputError
 from lastro.llm import Job, Result, Task, model_for
 from lastro.model import PATH_SEPARATOR
 from lastro.pipeline.chunk_work import Step, basis_of, key_of
 from lastro.pipeline.paying import Receipts, least_current, part_keys
+from lastro.pipeline.quoting import Sources, sources_of
 from lastro.pipeline.roles import Roles
 from lastro.pipeline.work import label_of
 from lastro.settings import Settings
 from lastro.vault.documents import ChunkFile
+from lastro.vault.folder import Vault
 from lastro.vault.manifest import Annotation, Manifest
 
 ENRICH = "enrich"
@@ -49,7 +52,9 @@ class Triage:
             MOST_OUTPUT_TOKENS,
             TYPICAL_OUTPUT_TOKENS,
             JSON_SCHEMA,
+            impersonal=TERM_FIELDS,
         )
+        self._vault = Vault(settings)
         self._receipts = Receipts(settings, self.task, self.model, refresh_stale)
         self._max_chars = settings.enrichment.max_chars
         self._refresh_stale = refresh_stale
@@ -60,10 +65,11 @@ class Triage:
         """With `redo_since`, as under `--force`, no status counts, and no result from before that time."""
         roles = Roles(manifest)
         numbers = {entry.id: number for number, entry in enumerate(manifest.chunks, 1)}
+        sources = sources_of(self._vault, manifest, files)
         for file in files:
             step = self._settled(manifest, file, roles.is_noise(file), forced=redo_since is not None)
             try:
-                step = step or self._owed(manifest, file, numbers[file.entry.id], redo_since)
+                step = step or self._owed(manifest, file, numbers[file.entry.id], sources, redo_since)
             except InputError as damaged_result:
                 step = Step(file, "broken", fault=damaged_result)
             yield replace(step, reclaimed=(STATUS,)) if status_of(file) == PENDING else step
@@ -88,7 +94,9 @@ class Triage:
         respelt = ours.but(fields=self.vocabulary.apply(ours.fields))
         return Step(file, "stale" if stale else "skipped", None if respelt == ours else respelt)
 
-    def _owed(self, manifest: Manifest, file: ChunkFile, number: int, redo_since: str | None) -> Step:
+    def _owed(
+        self, manifest: Manifest, file: ChunkFile, number: int, sources: Sources, redo_since: str | None
+    ) -> Step:
         texts = requests_for(
             self._prompt,
             title=manifest.title,
@@ -104,7 +112,7 @@ class Triage:
         results = [self._receipts.usable(part_key, redo_since) for part_key in keys]
         label = label_of(file, manifest.slug)
         jobs = tuple(
-            Job(part_key, text, validate_reply, label, again=redo_since is not None)
+            Job(part_key, text, validate_reply, label, again=redo_since is not None, sources=sources)
             for part_key, text, result in zip(keys, texts, results, strict=True)
             if result is None
         )

@@ -150,4 +150,6 @@ def _read_tables(file: Path) -> dict[str, Any]:
             raise UsageError(
                 f"{file}: {table}.{key}: keys do not belong in the vault. Remove it, and set {variable}."
             )
+    if isinstance(coverage := tables.get("coverage"), dict) and coverage.get("searxng_url"):
+        coverage.setdefault("web_search", True)
     return tables

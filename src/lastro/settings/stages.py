@@ -73,6 +73,8 @@ class CoverageSettings(Table):
     max_chars: int = Field(default=6000, ge=200)
     # How often the agent may look things up for one chunk. Each time costs one more call.
     tool_rounds: int = Field(default=2, ge=0, le=10)
+    # Whether it may search the web. Only the vault's own settings can say so: a key is not enough.
+    web_search: bool = False
     tavily_api_key: SecretStr | None = None
     tavily_url: str = "https://api.tavily.com"
     searxng_url: str | None = None

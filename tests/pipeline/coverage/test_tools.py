@@ -40,6 +40,7 @@ def web(scoring, monkeypatch):
         server.url = f"http://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         monkeypatch.setenv("SEARXNG_URL", server.url)
+        scoring.configure("[coverage]\nweb_search = true\n")
         yield server
         server.shutdown()
 

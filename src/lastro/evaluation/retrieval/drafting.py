@@ -20,6 +20,7 @@ from lastro.model import PATH_SEPARATOR
 from lastro.pipeline.chunk_work import key_of
 from lastro.pipeline.context import CHUNK_CHARS, as_data
 from lastro.pipeline.paying import Payment, Receipts, budget_note, forecast
+from lastro.pipeline.quoting import sources_of
 from lastro.pipeline.report import Forecast, PaidResult, Report
 from lastro.pipeline.roles import Roles
 from lastro.pipeline.work import label_of
@@ -72,7 +73,7 @@ def draft_questions(
     receipts = Receipts(settings, task, model, payment.refresh_stale)
     drafts = []
     for _, manifest, file in heapq.nsmallest(count, _lots(vault, seed), key=lambda lot: lot[0]):
-        job = _job(prompt, manifest, file, payment.force)
+        job = _job(vault, prompt, manifest, file, payment.force)
         drafts.append(_Draft(manifest.slug, job, None if payment.force else receipts.usable(job.key, None)))
     if not drafts:
         raise LastroError(f"{vault.root}: no chunk has text to ask about. Run `lastro ingest PATH`.")
@@ -107,15 +108,14 @@ def _lots(vault: Vault, seed: int) -> Iterator[tuple[tuple[int, str], Manifest, 
             yield from (((turn, lot), manifest, by_lot[lot]) for turn, lot in enumerate(sorted(by_lot)))
 
 
-def _job(prompt: Prompt, manifest: Manifest, file: ChunkFile, again: bool) -> Job:
+def _job(vault: Vault, prompt: Prompt, manifest: Manifest, file: ChunkFile, again: bool) -> Job:
     text = prompt.render(
         livro_titulo=as_data(manifest.title),
         capitulo=as_data(PATH_SEPARATOR.join(file.entry.path)) or "não informado",
         chunk_content=as_data(file.body[:CHUNK_CHARS]),
     )
-    return Job(
-        key_of(manifest, file), text, partial(_validated, file.body), label_of(file, manifest.slug), again
-    )
+    key, label = key_of(manifest, file), label_of(file, manifest.slug)
+    return Job(key, text, partial(_validated, file.body), label, again, sources_of(vault, manifest, [file]))
 
 
 def _validated(body: str, reply: dict[str, Any]) -> dict[str, Any]:

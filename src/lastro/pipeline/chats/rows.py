@@ -77,6 +77,7 @@ class RowTriage:
             TYPICAL_OUTPUT_TOKENS,
             JSON_SCHEMA,
             settings.conversations.retry_waits,
+            restores=False,
         )
         self._receipts = Receipts(settings, self.task, self.model, refresh_stale)
         self._vault = Vault(settings)

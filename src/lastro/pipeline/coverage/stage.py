@@ -4,7 +4,6 @@ import logging
 from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import replace
 
-from lastro.claims.agent import Agent
 from lastro.errors import InputError
 from lastro.llm import Answer, Job, Spending, Task
 from lastro.llm.chains import Chain, Steps, follow
@@ -13,7 +12,7 @@ from lastro.pipeline.chats.rows import CONVERSATIONS
 from lastro.pipeline.coverage.marking import revision_for
 from lastro.pipeline.coverage.pricing import likely_calls_of, worst_cost_of
 from lastro.pipeline.coverage.sheets import STAGE
-from lastro.pipeline.coverage.tools import tools_for
+from lastro.pipeline.coverage.tools import Toolbox
 from lastro.pipeline.coverage.triage import Step, Triage, unsaved_questions
 from lastro.pipeline.coverage.writing import write_scores
 from lastro.pipeline.forecasting import LikelyCall
@@ -74,24 +73,26 @@ class _Scoring(Work[Step]):
             yield f"{self._weak} claims are weak. `lastro claims all --weak` lists them for review."
 
     def _chains(self, steps: Iterator[Step], report: Report) -> Iterator[Chain]:
-        agent = replace(self._triage.agent, tools=tools_for(self._workspace, report))
+        toolbox = Toolbox(self._workspace, report)
         for step in steps:
             try:
                 worst = worst_cost_of(self._triage.agent, step)
             except InputError as error:
                 report.fail(str(error))
             else:
-                yield Chain(self._dialogues(agent, step, report), worst)
+                yield Chain(self._dialogues(toolbox, step, report), worst)
 
-    def _dialogues(self, agent: Agent, step: Step, report: Report) -> Steps:
+    def _dialogues(self, toolbox: Toolbox, step: Step, report: Report) -> Steps:
         subject = step.subject
+        tools, sources = toolbox.for_dialogue(subject.sources)
+        agent = replace(self._triage.agent, tools=tools)
         for excerpt, _ in step.open:
             questions = unsaved_questions(agent, subject, excerpt, self._given_up)
             try:
                 question = next(questions)
                 while True:
                     again = subject.redo_since is not None
-                    job = Job(question.key, question.text(), question.validate, step.label, again)
+                    job = Job(question.key, question.text(), question.validate, step.label, again, sources)
                     answer = yield subject.errands[question.kind].task, job
                     if answer.result is None:
                         self._given_up.add(question.key)

@@ -28,7 +28,16 @@ def errands_for(settings: Settings, agent: Agent, private: bool, refresh_stale: 
     def errand(kind: Kind, version: str, schema: dict[str, object]) -> Errand:
         name, role = (f"pair-{kind}", CONVERSATIONS) if private else (kind, kind)
         typical = round(TOKENS_A_CHARACTER[kind] * TYPICAL_CHARACTERS)
-        task = Task(name, role, version, MOST_OUTPUT_TOKENS[kind], typical, schema)
+        task = Task(
+            name,
+            role,
+            version,
+            MOST_OUTPUT_TOKENS[kind],
+            typical,
+            schema,
+            restores=not private,
+            impersonal=("query",),
+        )
         model = model_for(settings, role)
         return Errand(task, model, Receipts(settings, task, model, refresh_stale))
 

@@ -2,20 +2,23 @@
 
 import logging
 from collections.abc import Callable
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import lru_cache, partial
 from typing import get_args
 
 from lastro.citations import broader_ids, find_in_query, load_reference
 from lastro.claims.agent import Tool
-from lastro.claims.web import web_search
+from lastro.claims.web import NO_SERVICE, web_search
 from lastro.embedding.keywords import terms
 from lastro.errors import LastroError
 from lastro.llm import Result, Results
 from lastro.model import Kind
 from lastro.pipeline.coverage.sheets import STAGE
+from lastro.pipeline.quoting import Sources, sources_of
 from lastro.pipeline.report import Report
 from lastro.pipeline.workspace import Workspace
+from lastro.privacy.gate import Gate, Outgoing
 from lastro.search import search
 from lastro.settings import Settings
 from lastro.vault.folder import Vault
@@ -40,64 +43,95 @@ WHERE c.key IN $keys AND k.status = 'scored' RETURN k.text AS text ORDER BY text
 log = logging.getLogger(__name__)
 
 
-def tools_for(workspace: Workspace, report: Report) -> dict[str, Tool]:
-    """Those that have something to show, as asking an empty one would waste a call."""
-    tools: dict[str, Tool] = {}
+@dataclass(frozen=True)
+class _Found:
+    text: str
+    # The documents that the text quotes.
+    slugs: tuple[str, ...] = ()
 
-    def offer(name: str, purpose: str, look_up: Callable[[str], str], filled: Callable[[], object]) -> None:
+
+class Toolbox:
+    """A run's tools: those that have something to show, as asking an empty one would waste a call."""
+
+    def __init__(self, workspace: Workspace, report: Report) -> None:
+        self._vault, self._report = workspace.vault, report
+        self._tools: dict[str, tuple[str, Callable[[Outgoing], _Found]]] = {}
+        if not (settings := workspace.settings.coverage).tool_rounds:
+            return
+        self._offer(
+            "indice",
+            "busca trechos de leis, livros, contratos e decisões do acervo, por assunto ou citação",
+            partial(_in_index, workspace),
+            lambda: workspace.store.exists() and not workspace.store.is_empty(),
+        )
+        self._offer(
+            "grafo",
+            "diz o que o acervo afirma sobre uma citação (art. 476 do CC) ou um instituto (cláusula penal)",
+            partial(_in_graph, workspace),
+            lambda: workspace.graph.query("MATCH (d:Document) RETURN d.id AS id LIMIT 1"),
+        )
+        if web := web_search(settings):
+            self._offer("web", "busca na internet", partial(_on_web, workspace.settings, web), lambda: True)
+        elif settings.web_search:
+            report.note(NO_SERVICE)
+
+    def for_dialogue(self, own: Sources) -> tuple[dict[str, Tool], Sources]:
+        """The tools for a dialogue about the `own` document, and all documents that it has quoted so far."""
+        quoted: dict[str, Sources] = {"": own}
+
+        def look_up(tool: Callable[[Outgoing], _Found], query: str) -> str:
+            # The model writes the query, and an earlier run may have saved it with a name in it.
+            found = tool(Gate(own()).redact(query))
+            for slug in found.slugs:
+                if slug not in quoted:
+                    quoted[slug] = sources_of(self._vault, self._vault.manifest(slug))
+            return found.text
+
+        tools = {name: Tool(purpose, partial(look_up, tool)) for name, (purpose, tool) in self._tools.items()}
+        return tools, lambda: [source for sources in quoted.values() for source in sources()]
+
+    def _offer(
+        self, name: str, purpose: str, look_up: Callable[[Outgoing], _Found], filled: Callable[[], object]
+    ) -> None:
         try:
             if filled():
-                tools[name] = Tool(purpose, lru_cache(maxsize=256)(_Guarded(name, look_up, report)))
+                self._tools[name] = purpose, lru_cache(maxsize=256)(_Guarded(name, look_up, self._report))
         except LastroError as error:
-            report.note(f"Coverage goes on without the tool `{name}`: {error}")
-
-    if not workspace.settings.coverage.tool_rounds:
-        return tools
-    offer(
-        "indice",
-        "busca trechos de leis, livros, contratos e decisões do acervo, por assunto ou citação",
-        partial(_in_index, workspace),
-        lambda: workspace.store.exists() and not workspace.store.is_empty(),
-    )
-    offer(
-        "grafo",
-        "diz o que o acervo afirma sobre uma citação (art. 476 do CC) ou um instituto (cláusula penal)",
-        partial(_in_graph, workspace),
-        lambda: workspace.graph.query("MATCH (d:Document) RETURN d.id AS id LIMIT 1"),
-    )
-    if web := web_search(workspace.settings.coverage):
-        offer("web", "busca na internet", partial(_on_web, workspace.settings, web), lambda: True)
-    return tools
+            self._report.note(f"Coverage goes on without the tool `{name}`: {error}")
 
 
 class _Guarded:
     """A look-up whose failure is told to the user and to the model, and costs no score."""
 
-    def __init__(self, name: str, look_up: Callable[[str], str], report: Report) -> None:
+    def __init__(self, name: str, look_up: Callable[[Outgoing], _Found], report: Report) -> None:
         self._name, self._look_up, self._report = name, look_up, report
         self._failures = 0
 
-    def __call__(self, query: str) -> str:
+    def __call__(self, query: Outgoing) -> _Found:
         if self._failures >= MOST_FAILURES:
-            return UNAVAILABLE
+            return _Found(UNAVAILABLE)
+        if not any(map(str.isalnum, query)):
+            return _Found(NOTHING)
         log.info("Looking up in `%s`: %r", self._name, query)
         try:
             found = self._look_up(query)
         except (LastroError, OSError) as error:
             self._failures += 1
             self._report.note(f"Coverage went on without a look-up in `{self._name}`: {error}")
-            return UNAVAILABLE
+            return _Found(UNAVAILABLE)
         self._failures = 0
-        return found or NOTHING
+        return found if found.text else _Found(NOTHING)
 
 
-def _in_index(workspace: Workspace, query: str) -> str:
+def _in_index(workspace: Workspace, query: str) -> _Found:
     kinds = [kind for kind in get_args(Kind) if kind != "conversation"]
     hits = search(
         workspace.store, workspace.settings, query, k=MOST_HITS, filters={"kind": kinds}, max_chars=HIT_CHARS
     )
-    shown = (hit for hit in hits if _may_be_sent(workspace.vault, hit.document))
-    return "\n\n".join(f"{hit.source}, {hit.title}\n{hit.text}" for hit in shown)
+    shown = [hit for hit in hits if _may_be_sent(workspace.vault, hit.document)]
+    # By its title, as the name of a file or a folder may be a client's, and is no part of the document.
+    texts = (f"{workspace.vault.manifest(hit.document).title}, {hit.title}\n{hit.text}" for hit in shown)
+    return _Found("\n\n".join(texts), tuple(hit.document for hit in shown))
 
 
 def _may_be_sent(vault: Vault, slug: str) -> bool:
@@ -105,7 +139,7 @@ def _may_be_sent(vault: Vault, slug: str) -> bool:
     return vault.manifest_path(slug).exists() and vault.manifest(slug).switches.get(STAGE, True)
 
 
-def _in_graph(workspace: Workspace, query: str) -> str:
+def _in_graph(workspace: Workspace, query: str) -> _Found:
     parameters = {"ids": _node_ids(workspace.settings, query), "most": MOST_HITS}
     rows = [
         row | {"relation": relation}
@@ -114,12 +148,13 @@ def _in_graph(workspace: Workspace, query: str) -> str:
         if _may_be_sent(workspace.vault, row["slug"])
     ]
     if not rows:
-        return ""
+        return _Found("")
     claims = [row["text"] for row in workspace.graph.query(_CLAIMS, {"keys": [row["key"] for row in rows]})]
     words = set(terms(query))
     claims.sort(key=lambda claim: -len(words.intersection(terms(claim))))
     lines = [f"{row['document']}, {row['chunk']}: {row['relation']} {row['name']}" for row in rows]
-    return "\n".join([*lines, *(f"- {claim}" for claim in claims[:MOST_CLAIMS])])
+    lines += [f"- {claim}" for claim in claims[:MOST_CLAIMS]]
+    return _Found("\n".join(lines), tuple(row["slug"] for row in rows))
 
 
 def _node_ids(settings: Settings, query: str) -> list[str]:
@@ -133,11 +168,11 @@ def _node_ids(settings: Settings, query: str) -> list[str]:
     return sorted({*cited, *articles, *runs})
 
 
-def _on_web(settings: Settings, web: Callable[[str], str], query: str) -> str:
+def _on_web(settings: Settings, web: Callable[[Outgoing], str], query: Outgoing) -> _Found:
     """A search can cost money too, so its results are saved."""
     results, key = Results(settings, "web"), fingerprint(query)
     if not (result := results.find(key, "1", "web")):
         created_at = datetime.now(UTC).isoformat(timespec="microseconds")
         result = Result(value={"found": web(query)}, model="web", prompt_version="1", created_at=created_at)
         results.save(key, result)
-    return str(result.value["found"])
+    return _Found(str(result.value["found"]))

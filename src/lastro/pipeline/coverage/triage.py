@@ -12,11 +12,13 @@ from lastro.model import PATH_SEPARATOR
 from lastro.pipeline.coverage.sheets import STAGE, sheet_path
 from lastro.pipeline.coverage.tasks import Errand, errands_for
 from lastro.pipeline.coverage.transcripts import Transcripts
+from lastro.pipeline.quoting import Sources, sources_of
 from lastro.pipeline.roles import Roles
 from lastro.pipeline.triage import COMPLETE, JUNK, status_of
 from lastro.pipeline.work import Outcome, from_source, label_of
 from lastro.settings import Settings
 from lastro.vault.documents import ChunkFile
+from lastro.vault.folder import Vault
 from lastro.vault.manifest import Manifest
 from lastro.vault.naming import fingerprint
 
@@ -36,6 +38,7 @@ class Subject:
     conversation: Conversation | None
     # Under `--force`, the time before which no saved reply counts.
     redo_since: str | None
+    sources: Sources
 
     @property
     def cure(self) -> str:
@@ -83,10 +86,10 @@ class Triage:
         given_up: Collection[str] = (),
     ) -> Iterator[Step]:
         """`given_up` holds the keys of the questions that have failed in this run."""
-        roles = Roles(manifest)
+        roles, sources = Roles(manifest), sources_of(Vault(self._settings), manifest, files)
         # A pair that is held back may hold personal data.
         for file in (file for file in from_source(files) if not file.entry.held):
-            subject = self._subject(manifest, file, redo_since)
+            subject = self._subject(manifest, file, redo_since, sources)
             if file.fault:
                 yield Step(subject, "broken", problem=file.fault)
             elif not file.paragraphs or (not manifest.conversation and _is_noise(file, roles)):
@@ -102,7 +105,9 @@ class Triage:
         excerpts = excerpts_of(origin, file.body, spans, self._settings.coverage.max_chars)
         return [replace(excerpt, first_origin=first) for excerpt in excerpts]
 
-    def _subject(self, manifest: Manifest, file: ChunkFile, redo_since: str | None) -> Subject:
+    def _subject(
+        self, manifest: Manifest, file: ChunkFile, redo_since: str | None, sources: Sources
+    ) -> Subject:
         conversation = None
         if manifest.conversation:
             text = partial(self._transcripts.masked, manifest, file.body)
@@ -113,7 +118,8 @@ class Triage:
             _origin(manifest, manifest.first_title or manifest.title, file),
             conversation and conversation.key,
         )
-        return Subject(manifest, file, key, self._errands[bool(conversation)], conversation, redo_since)
+        errands = self._errands[bool(conversation)]
+        return Subject(manifest, file, key, errands, conversation, redo_since, sources)
 
     def _settled(self, subject: Subject) -> Step | None:
         if subject.redo_since or not self._is_scored(subject):

@@ -1,11 +1,14 @@
 """Writes a document's new scores, all or none of them, and logs each claim."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from lastro.claims import Claim
 from lastro.pipeline.coverage.marking import Revision
 from lastro.pipeline.coverage.scored import blocks_on
 from lastro.pipeline.coverage.sheets import sheet_path
+from lastro.pipeline.quoting import sources_of
+from lastro.privacy.gate import Gate
 from lastro.settings import Settings
 from lastro.vault.documents import Document
 from lastro.vault.revision import save_revisions
@@ -29,6 +32,8 @@ def write_scores(settings: Settings, document: Document, revisions: Sequence[Rev
         for block in blocks_on(revision.sheet, revision.file, settings)
         for claim in block.claims
     ]
+    # A log is passed round more freely than the vault, so it gets no value that was put back.
+    gate = cache(lambda: Gate(sources_of(vault, document.manifest, document.files)()))
     for file, block, claim in scored:
         vault.append_log(
             LOG,
@@ -40,7 +45,7 @@ def write_scores(settings: Settings, document: Document, revisions: Sequence[Rev
                 "coverage_score": claim.coverage_score,
                 "entailed_score": claim.entailed_score,
                 "decontextualization_score": claim.decontextualization_score,
-                "omitted_elements": claim.omitted_elements,
+                "omitted_elements": [gate().mask(element) for element in claim.omitted_elements],
             },
         )
     return [claim for _, _, claim in scored]

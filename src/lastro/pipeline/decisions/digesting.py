@@ -10,6 +10,7 @@ from lastro.decisions.replies import Json
 from lastro.decisions.requests import FAN_IN, Note, combining_calls, pieces_of, summaries
 from lastro.llm import Answer, Job, Result, Spending, Task, ask, load_prompt, model_for
 from lastro.pipeline.paying import Receipts, least_current
+from lastro.privacy.sources import Source
 from lastro.settings import Settings
 from lastro.vault.naming import fingerprint
 
@@ -49,7 +50,9 @@ class Digester:
         self.model = model_for(settings, ROLE)
         self._prompt = load_prompt(settings, "digest", ["decisao"])
         self._combining_prompt = load_prompt(settings, "digest_summary", ["resumos"])
-        self.task = Task("digests", ROLE, self._prompt.version, 3000, 900, replies.PART_SCHEMA)
+        self.task = Task(
+            "digests", ROLE, self._prompt.version, 3000, 900, replies.PART_SCHEMA, impersonal=("criteria",)
+        )
         self._combining = Task(
             "digest_summaries", ROLE, self._combining_prompt.version, 800, 200, replies.SUMMARY_SCHEMA
         )
@@ -68,7 +71,7 @@ class Digester:
         pieces = pieces_of(subject.text, max_chars)
         validate = replies.validate_whole if len(pieces) == 1 else replies.validate_part
         texts = {fingerprint(p.delimited): self._prompt.render(decisao=p.delimited) for p in pieces}
-        saved, jobs = self._saved(self.task, texts, validate, subject)
+        saved, jobs = self._saved(self.task, texts, validate, subject, ())
         if jobs:
             return Round(self.task, jobs, combining_calls(len(pieces)))
         used = [saved[fingerprint(piece.delimited)] for piece in pieces]
@@ -81,7 +84,7 @@ class Digester:
             groups = [notes[first : first + FAN_IN] for first in range(0, len(notes), FAN_IN)]
             said = [summaries(group, max_chars) if len(group) > 1 else None for group in groups]
             texts = {fingerprint(each): self._combining_prompt.render(resumos=each) for each in said if each}
-            saved, jobs = self._saved(self._combining, texts, replies.validate_summary, subject)
+            saved, jobs = self._saved(self._combining, texts, replies.validate_summary, subject, notes)
             if jobs:
                 return Round(self._combining, jobs, combining_calls(len(groups)))
             used += saved.values()
@@ -108,12 +111,22 @@ class Digester:
             subjects = [s for s, owed in rounds if unanswered.isdisjoint(job.key for job in owed.jobs)]
 
     def _saved(
-        self, task: Task, texts: Mapping[str, str], validate: Callable[[Json], Json], subject: Subject
+        self,
+        task: Task,
+        texts: Mapping[str, str],
+        validate: Callable[[Json], Json],
+        subject: Subject,
+        notes: Sequence[Note],
     ) -> tuple[dict[str, Result], tuple[Job, ...]]:
         receipts, again = self._receipts[task.name], subject.redo_since is not None
         saved = {key: result for key in texts if (result := receipts.usable(key, subject.redo_since))}
+        # A request may shorten the notes in the middle of a name or an address.
+        said = (note.value[field] for note in notes for field in ("digest_text", "thesis_text"))
+        sources = (Source("\n\n".join([subject.text, *said])),)
         return saved, tuple(
-            Job(key, texts[key], validate, subject.label, again) for key in texts if key not in saved
+            Job(key, texts[key], validate, subject.label, again, lambda: sources)
+            for key in texts
+            if key not in saved
         )
 
 
