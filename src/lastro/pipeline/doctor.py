@@ -17,8 +17,8 @@ from lastro.enrichment import load_vocabulary
 from lastro.errors import LastroError, UsageError
 from lastro.llm import Job, Model, Spending, Task, ask, load_prompt, model_for
 from lastro.pipeline.workspace import Workspace
-from lastro.reading.pdf.ocr import OCR_CURE, OCR_WARNING, ocr_available
 from lastro.privacy.gate import Gate
+from lastro.reading.pdf.ocr import OCR_CURE, OCR_WARNING, ocr_available
 from lastro.settings import SearchSettings, Settings
 from lastro.settings.llm import PROVIDERS, ROLES
 from lastro.vault.folder import Vault
