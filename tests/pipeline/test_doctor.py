@@ -49,7 +49,9 @@ def test_a_key_is_tried_only_when_asked(user, provider):
 
 
 def test_a_reranker_a_web_search_and_a_model_of_the_users_choice_are_tried_too(user, provider, monkeypatch):
-    user.configure(f'[search]\nreranker = "{user.home}"\n[llm]\ndigests = "minimax:novo"\n')
+    user.configure(
+        f'coverage.web_search = true\n[search]\nreranker = "{user.home}"\n[llm]\ndigests = "minimax:novo"\n'
+    )
     monkeypatch.setenv("TAVILY_API_KEY", KEY)
     monkeypatch.setenv("TAVILY_BASE_URL", provider.url)
 
