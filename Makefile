@@ -18,7 +18,7 @@ DEMO := env $$(env | sed -nE 's/^(($(FOREIGN))_[A-Z0-9_]*)=.*/-u \1/p') VAULT_PA
 TOPOLOGY := topology/.venv
 SITE := -c 'import sysconfig; print(sysconfig.get_path("purelib"))'
 
-.PHONY: help install demo up secrets topology test format docs lock
+.PHONY: help install demo up secrets topology test lint suite format docs lock
 
 help:
 	@sed -nE 's/^([a-z]+):.*## /make \1	/p' Makefile | expand -t 15
@@ -62,10 +62,15 @@ $(TOPOLOGY)/.installed: topology/requirements.txt $(INSTALLED)
 	@touch $@
 
 test: install ## Check style, types and layers, and run the tests
+	@$(MAKE) --no-print-directory --keep-going --jobs 2 lint suite
+
+lint: install ## Only check style, types and layers
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+suite: install ## Only run the tests
 	@$(BIN)/python -m compileall -q src  # for the many processes that tests start
 	$(BIN)/pytest -n 3 --dist loadfile --no-loadscope-reorder
 

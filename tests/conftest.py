@@ -1,5 +1,7 @@
+import gc
 import os
 import re
+import runpy
 import signal
 import threading
 from pathlib import Path
@@ -7,9 +9,10 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-pytest_plugins = ["tests.graphs", "tests.neo4j_server"]
+pytest_plugins = ["tests.caches", "tests.graphs", "tests.neo4j_server"]
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
+STARTUP = Path(__file__).resolve().parent / "startup"
 FOREIGN = re.compile(
     r"(ANTHROPIC|OPENAI|MINIMAX|GROQ|QDRANT|NEO4J|TAVILY|SEARXNG|AIRFLOW|LASTRO)_(?!TEST_)|VAULT_PATH$|HF_TOKEN$"
 )
@@ -29,6 +32,14 @@ def pytest_configure():
     # A job in the background ignores Ctrl-C, and so would the processes that tests interrupt.
     if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
         signal.signal(signal.SIGINT, signal.default_int_handler)
+    runpy.run_path(str(STARTUP / "sitecustomize.py"))
+    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [os.environ.get("PYTHONPATH"), str(STARTUP)]))
+
+
+def pytest_collection_finish():
+    """What the tests import lives to the end, so the cycle collector need not look at it again."""
+    gc.collect()
+    gc.freeze()
 
 
 def pytest_collection_modifyitems(items):
