@@ -7,7 +7,7 @@ from lastro.errors import InputError
 
 MB = 1_000_000
 # Most of such a file is pictures, or many records.
-LARGE_SUFFIXES = (".pdf", ".docx", ".json", ".jsonl", ".ndjson", ".csv", ".tsv")
+LARGE_SUFFIXES = (".pdf", ".docx", ".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".zip")
 LARGE_FILE_BYTES = 1000 * MB
 FILE_BYTES = 100 * MB
 # Of a .docx or .xlsx. Its XML is parsed, which takes many times its size.

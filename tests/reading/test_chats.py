@@ -1,9 +1,53 @@
+import io
 import json
+import zipfile
 
+import docx
 import pytest
 
 from lastro.reading import looks_like_chat
-from tests.reading.documents import read, refusal
+from lastro.reading.chats import is_chat
+from tests.reading.documents import read, read_all, refusal
+from tests.reading.pdf.files import pdf, prose
+
+SAID = [
+    ("Jucilene Prado", "meu pedido nao chegou e ja faz duas semanas, meu zap e 11 98877-6601"),
+    ("Loja Sol", "qual o endereco de entrega? vou verificar com a transportadora"),
+    ("Jucilene Prado", "rua das palmeiras 230, cartao 4111 1111 1111 1111"),
+    ("Loja Sol", "o prazo de reenvio e de 5 dias uteis"),
+    ("Jucilene Prado", "ta bom vou aguardar"),
+    ("Loja Sol", "qualquer coisa chama"),
+]
+FORMS = [
+    "{who}: {said}",
+    "12/03/2025 14:0{n} - {who}: {said}",
+    "[14:0{n}, 12/03/2025] {who}: {said}",
+    "[12/03 14:0{n}] {who}: {said}",
+    "2025-03-12, 14.0{n} - {who}: {said}",
+    "{who} (14:0{n}): {said}",
+    "{who}, [12/03/2025 14:0{n}]\n{said}",
+    "{said}\n14:0{n}",
+]
+
+
+def written(form):
+    return [form.format(who=who, said=said, n=n) for n, (who, said) in enumerate(SAID)]
+
+
+def in_word(paragraphs):
+    document = docx.Document()
+    for paragraph in paragraphs:
+        document.add_paragraph(paragraph)
+    document.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def zipped(**files):
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return file.getvalue()
+
 
 CHATS = [
     "[customer] oi, cadê meu pedido\n[agent] vou ver\n[customer] obrigado",
@@ -30,6 +74,33 @@ def test_a_chat_is_refused(name, chat):
     assert "sources/conversations/" in refusal(name, chat)
 
 
+@pytest.mark.parametrize("form", FORMS)
+def test_a_chat_is_refused_whatever_it_was_pasted_or_printed_into(form):
+    turns = written(form)
+    files = {
+        "a.txt": "\n".join(turns),
+        "a.md": "# Conversa\n\n" + "\n".join(turns).replace("Loja Sol:", "**Loja Sol:**"),
+        "a.html": "<html><p>" + "<br>".join(turns),
+        "a.docx": in_word(turns),
+        "a.pdf": pdf(prose(760, *turns, width=50, gap=False)),
+        "a.zip": zipped(**{"_chat.txt": "\n".join(turns), "foto.jpg": "x"}),
+        "a.jsonl": json.dumps({"_id": 1, "text": " ".join(turns)}),
+    }
+    found = {name: str(read_all(name, content)) for name, content in files.items()}
+    assert [name for name in files if "raw chat" not in found[name]] == []
+
+
+def test_a_chat_in_a_table_is_refused():
+    rows = written("<tr><td>14:0{n}<td>{who}<td>{said}")
+    assert "raw chat" in refusal("a.html", f"<html><table>{''.join(rows)}</table>")
+
+
+def test_no_real_document_is_taken_for_a_chat(corpus):
+    for path in [*corpus.glob("*/*.txt"), *corpus.glob("*/*.md"), *corpus.parent.glob("*/lener-br/*/*")]:
+        text = path.read_text(errors="replace")[:30_000]
+        assert not any(is_chat(text[start : start + 3000]) for start in range(0, len(text), 3000)), path
+
+
 @pytest.mark.parametrize("record", RECORDS)
 def test_an_export_is_refused_whole_with_one_error(record):
     lines = ['{"_id": "0", "text": "oi"}', json.dumps(record), json.dumps(record)]
@@ -44,8 +115,17 @@ def test_an_export_is_refused_whole_with_one_error(record):
         "FICHA\nCliente: Padaria Sol\nAgente: Rui\nO prazo é de um ano.",
         "O [CLIENTE] paga ao [AGENTE] a comissão. O [AGENTE] presta contas ao [CLIENTE] por mês.",
         "A prova dos autos é clara.\n" * 80 + CHATS[4] + "\nNego provimento.",
+        "EXCELENTÍSSIMO SENHOR JUIZ\n\nA autora comprou um fogão, que nunca chegou, e escreveu à loja:\n\n"
+        + "\n".join(written(FORMS[1])[:3])
+        + "\n\nNada foi entregue. Requer a devolução do preço, com juros. Pede deferimento.",
+        "TERMO DE AUDIÊNCIA\n\n" + "Rui Lima: Bom dia. A senhora me viu?\nAna Paz: Eu vi, obrigada.\n" * 3,
+        "12/03/2025 14:00 - Juiz: Bom dia. O senhor viu?\n12/03/2025 14:01 - Testemunha: Eu vi.\n" * 2,
+        "12/03/2025 14:00 - Juntada de petição: contestação\n13/03/2025 09:10 - Conclusos: para despacho\n"
+        * 2,
+        "Locador: Rui Lima, rui@exemplo.org\nLocatário: Ana Paz\nAluguel: mil reais\n\n" * 3,
+        "P: Posso deduzir o meu aluguel?\nR: Não.\nP: Preciso informar o CPF?\nR: Sim.",
     ],
-    ids=["hearing", "faq", "form", "model contract", "ruling"],
+    ids=range(11),
 )
 def test_other_dialogue_is_read(source):
     assert read("a.txt", source).body.startswith(source[:5])

@@ -3,12 +3,16 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
-from lastro.conversations.exports import form_of
+from lastro.conversations.exports import PACKED_SUFFIXES, form_of
 from lastro.conversations.grids import DECLARED_DELIMITER, chosen_sheet, csv_rows
 from lastro.conversations.shape import Conversation, Shape
-from lastro.conversations.whatsapp import SAID, STAMP
+from lastro.conversations.whatsapp import SAID
+from lastro.errors import InputError
 from lastro.privacy.words import fold
+from lastro.reading.chat_archives import chat_in_zip, with_chat
+from lastro.reading.chat_stamps import stamps_in
 from lastro.saved.cutting import with_lines, without_rows
 from lastro.saved.opening import data_text
 from lastro.saved.workbooks import sheets_of
@@ -27,6 +31,17 @@ def cuttings(
     """
     rows = {row for conversation in going for row in conversation.rows}
     form = form_of(data, suffix, shape, "")
+    if form == "printed":
+        if staying:
+            cause = "a conversation cannot be cut out of a PDF or another document"
+            raise InputError(f"A chat export ({suffix})", cause, "Replace it with WhatsApp's own export")
+        yield b""
+        return
+    if form == "archive":
+        member, chat = chat_in_zip(data, "", PACKED_SUFFIXES)
+        for cut in cuttings(chat, Path(member).suffix.lower(), shape, going, staying):
+            yield with_chat(data, member, chat, cut)
+        return
     if form == "workbook":
         yield without_rows(data, {chosen_sheet(sheets_of(data, ""), "", shape).title: rows})
         return
@@ -67,7 +82,7 @@ def _speakers_still_named(text: str, lines: set[int], staying: Sequence[Conversa
     words = {word for conversation in staying for word in re.findall(r"\w{3,}", fold(conversation.text))}
     stubs: dict[str, tuple[int, str]] = {}
     for number, line in enumerate(text.split("\n"), 1):
-        said = number in lines and (stamp := STAMP.match(line)) and SAID.match(line, stamp.end())
+        said = number in lines and (stamps := stamps_in(line)) and SAID.match(line, stamps[0].end)
         if said and words.intersection(re.findall(r"\w+", fold(said["speaker"]))):
             stubs.setdefault(said["speaker"], (number, f"{line[: said.end('speaker')]}: {_NO_WORDS}"))
     return dict(stubs.values())

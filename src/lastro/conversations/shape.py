@@ -1,11 +1,12 @@
 """What a user says about an export, and what comes out of it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from lastro.errors import UsageError
+from lastro.vault.naming import fingerprint
 
 ONE_COLUMN = "none"
 
@@ -45,6 +46,17 @@ class Conversation:
     rows: tuple[int, ...] = field(default=(), compare=False, repr=False)
     # Its id or time in the export, and its first message: they stay the same as it grows. Empty with neither.
     opening: str = field(default="", compare=False, repr=False)
+    # The same messages with the notices among them, and with dates read day first, if that is not `text`.
+    identity: str | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def key(self) -> str:
+        """What its paid replies are kept by."""
+        return fingerprint(self.identity or self.text)
+
+    def reworded(self, text: str) -> "Conversation":
+        """A better reading of the same messages, which is not paid for again."""
+        return self if text == self.text else replace(self, text=text, identity=self.text)
 
 
 def shape_from(options: Mapping[str, object]) -> Shape:

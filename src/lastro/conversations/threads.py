@@ -9,7 +9,7 @@ from lastro.conversations.turns import normalise, role_of, turn
 from lastro.errors import InputError
 from lastro.privacy.names import mentions, name_words, names_in
 
-_DAY_FIRST = re.compile(r"(\d\d?)[/.-](\d\d?)[/.-](\d{4}|\d\d)\b")
+_SHORT_DATE = re.compile(r"(\d\d?)[/.-](\d\d?)[/.-](\d{4}|\d\d)\b")
 _PERSON = re.compile(r"[^\W\d_]+(?:[ .'’_-]{1,2}[^\W\d_]+){0,7}")
 
 
@@ -47,11 +47,28 @@ def conversations_of(messages: Iterable[Message | InputError]) -> Iterator[Conve
             yield from (Conversation(row, "") for row in blank if not threads)
             blank, begun = [], True
             yield conversation_of([message])
-    yield from map(conversation_of, threads.values())
+    month_first = _is_month_first(list(threads.values()))
+    for thread in threads.values():
+        day_first = conversation_of(thread)
+        yield day_first.reworded(conversation_of(thread, month_first).text) if month_first else day_first
 
 
-def conversation_of(messages: list[Message]) -> Conversation:
-    ordered = _in_order(messages)
+def _is_month_first(threads: list[list[Message]]) -> bool:
+    """One date such as 3/13/2025 settles the column. With none, the order of the rows does."""
+    dates = [date for thread in threads for message in thread if (date := _SHORT_DATE.match(message.order))]
+    if not dates or any(int(date[1]) > 12 for date in dates):
+        return False
+    if any(int(date[2]) > 12 for date in dates):
+        return True
+
+    def are_sorted(month_first: bool) -> bool:
+        return all(_in_order(thread, month_first) in (thread, thread[::-1]) for thread in threads)
+
+    return are_sorted(True) and not are_sorted(False)
+
+
+def conversation_of(messages: list[Message], month_first: bool = False) -> Conversation:
+    ordered = _in_order(messages, month_first)
     text = normalise("\n".join(turn(message.speaker, message.text) for message in ordered))
     cells = {cell for message in messages for cell in message.people}
     people = sorted(cell for cell in cells if _PERSON.fullmatch(cell) and not role_of(cell))
@@ -66,8 +83,8 @@ def conversation_of(messages: list[Message]) -> Conversation:
     return Conversation(rows[0], "\n".join([*declared, text]), rows, opening)
 
 
-def _in_order(messages: list[Message]) -> list[Message]:
-    moments = [_moment(message.order) for message in messages]
+def _in_order(messages: list[Message], month_first: bool) -> list[Message]:
+    moments = [_moment(message.order, month_first) for message in messages]
     if len(messages) == 1 or not all(moments):
         return messages
     timed = list(zip(moments, messages, strict=True))
@@ -77,11 +94,12 @@ def _in_order(messages: list[Message]) -> list[Message]:
     return [message for _, message in sorted(timed, key=lambda pair: pair[0])]
 
 
-def _moment(written: str) -> list[int]:
+def _moment(written: str, month_first: bool) -> list[int]:
     """Numbers that sort as the time does; none if it is spelled in words, as with a month's name."""
     if re.search(r"[A-Za-z]{3}", written.replace("UTC", "")):
         return []
-    written = _DAY_FIRST.sub(r"\3-\2-\1", written, count=1) if _DAY_FIRST.match(written) else written
+    if _SHORT_DATE.match(written):
+        written = _SHORT_DATE.sub(r"\3-\1-\2" if month_first else r"\3-\2-\1", written, count=1)
     if clock := re.search(r"(?i)(\d\d?)(:[\d:]{2,5})\s?([ap])\.?m", written):
         hour = int(clock[1]) % 12 + 12 * (clock[3].lower() == "p")
         written = f"{written[: clock.start()]}{hour}{clock[2]}"

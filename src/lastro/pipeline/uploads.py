@@ -16,6 +16,7 @@ from lastro.errors import InputError
 from lastro.pipeline.corrections import NotFoundError
 from lastro.reading import is_litter
 from lastro.vault.folder import Vault
+from lastro.vault.gitignore import keep_out_of_git
 from lastro.vault.naming import first_free
 
 WAITING = ".uploads"
@@ -46,6 +47,7 @@ def new_upload(vault: Vault, name: str) -> Upload:
             shutil.rmtree(folder)
     upload = Upload(vault.sources / WAITING / uuid.uuid4().hex / name)
     upload.path.parent.mkdir(parents=True)
+    keep_out_of_git(vault.root)
     return upload
 
 

@@ -1,4 +1,4 @@
-"""Recognises a chat export among the files that no reader opens: tables and JSON."""
+"""Recognises a chat export among the files that no reader opens: tables, JSON and ZIP archives."""
 
 import csv
 import io
@@ -8,7 +8,9 @@ from itertools import islice
 from pathlib import Path
 
 from lastro.errors import InputError
-from lastro.reading.chats import is_chat, is_chat_record, is_chat_table
+from lastro.reading.chat_archives import chat_in_zip
+from lastro.reading.chat_records import is_chat_record, is_chat_table
+from lastro.reading.chats import is_chat
 from lastro.saved.encoding import decode
 from lastro.saved.opening import content_of
 from lastro.saved.workbooks import sheets_of
@@ -19,14 +21,17 @@ _SAMPLE_ROWS = 200
 
 
 def looks_like_chat(path: Path) -> bool:
-    """Whether a CSV, TSV, XLSX or JSON file opens like a chat export. One that cannot be read does not."""
+    """Whether a table, or a JSON or ZIP file, opens like a chat export. An unreadable one does not."""
     suffix = path.suffix.lower()
-    if suffix not in (".csv", ".tsv", ".xlsx", ".json", ".txt") or not path.is_file():
+    if suffix not in (".csv", ".tsv", ".xlsx", ".json", ".txt", ".zip") or not path.is_file():
         return False
     try:
         if suffix == ".xlsx":
             sheets = sheets_of(content_of(path), path.name)
             return any(is_chat_table(list(islice(sheet.rows(), _SAMPLE_ROWS))) for sheet in sheets)
+        if suffix == ".zip":
+            _, data = chat_in_zip(content_of(path), path.name, frozenset({".txt"}))
+            return is_chat(decode(data[:_SAMPLE_BYTES], path.name))
         with path.open("rb") as file:
             text = decode(file.read(_SAMPLE_BYTES), path.name)
     except (InputError, OSError):

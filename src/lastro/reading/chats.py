@@ -1,10 +1,15 @@
-"""Recognises a raw chat with a customer, which holds personal data and must never be indexed as it is."""
+"""Recognises a raw chat, which holds personal data and must never be indexed as it is.
+
+It judges the extracted text, in which a reader may have joined the lines, or set them in a table.
+"""
 
 import re
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
 
 from lastro.errors import InputError
+from lastro.reading.chat_stamps import ANY_STAMP
 
 _CUSTOMER = r"customer|client|cliente|user|usu[aá]ri[oa]|visitante|visitor|consumidora?|human|inbound"
 _AGENT = (
@@ -23,45 +28,52 @@ def _turn(roles: str) -> re.Pattern[str]:
 
 _CUSTOMER_TURN = _turn(_CUSTOMER)
 _AGENT_TURN = _turn(_AGENT)
-# `25/03/2024 14:02 - Ana: oi` on Android, `[25/03/2024, 14:02:10] Ana: oi` on iOS.
-_WHATSAPP_TURN = re.compile(
-    r"^[\u200e\u200f ]{0,3}\[?\d{1,4}[/.-]\d{1,2}[/.-]\d{1,4},?\s(?:às )?\d{1,2}:\d\d(?::\d\d)?"
-    r"(?:\s?[APap]\.?\s?[Mm]\.?|\sda \w{5,9})?(?:\]| [-–]) [^:\n]{1,80}: ",
-    re.M,
+ROLE = re.compile(rf"(?i){_CUSTOMER}|{_AGENT}")
+_STAMPED_TURN = re.compile(rf"(?=[\[\d])(?<![\w/.:\[-]){ANY_STAMP}(?P<name>[^:\n]{{1,80}}):\s")
+_WORD = r"[A-ZÀ-Ý][^\W\d_]{0,20}\.?"
+# A name or a telephone, perhaps with the time before or after it. Only a line's first can be in lower case.
+_NAMED_TURN = re.compile(
+    rf"""(?: ^"?{_TIME}(?P<first>[^\W\d_]{{2,20}}\.?(?:[ ][^\W\d_]{{1,20}}\.?){{0,3}})
+           | (?<!\S){_TIME}(?P<name>{_WORD}(?:[ ](?:d[aeo]s?[ ])?{_WORD}){{0,3}} | \+\d[\d ()-]{{8,18}}\d)
+         )(?:[ ]\([^()\n]{{1,40}}\))?:[ ]""",
+    re.M | re.X,
 )
-_NAMED_TURN = re.compile(rf"^\"?{_TIME}(?P<name>[^\W\d_]{{2,20}}(?: [^\W\d_]{{1,20}}){{0,3}}): ", re.M)
-# A hearing has speakers and greetings too, but it names them by their office.
-_OFFICE = re.compile(
-    r"(?i)\b(?:ju[ií]za?|ministr[oa]|desembargadora?|relatora?|presidente|promotora?|advogad[oa]|defesa"
-    r"|testemunha|depoente|r[eé]u|perit[oa]|deputad[oa]|senadora?|entrevistad\w+|pergunta)\b"
+_ROLE_IN_LINE = re.compile(
+    rf"(?<!\b[dnDN][oae])(?<!\b[oaOA])(?<![\d\])-]) (?=(?i:{_CUSTOMER}|{_AGENT}){_NAME}:)"
 )
-_GREETING = re.compile(r"(?i)(?:oi+|ol[aá]|bom dia|boa tarde|boa noite)\b")
-_TURN_LISTS = {
-    "messages",
-    "mensagens",
-    "turns",
-    "turnos",
-    "conversation",
-    "conversations",
-    "conversa",
-    "chat",
-    "dialogo",
-    "dialogue",
-    "transcricao",
-    "historico",
-}
-_SPEAKER_KEYS = {"role", "speaker", "sender", "from", "remetente", "author", "autor", "papel", "falante"}
-_MESSAGE_KEYS = {"text", "texto", "content", "conteudo", "body", "message", "mensagem", "msg", "transcript"}
-_ROLE = re.compile(rf"(?i){_CUSTOMER}|{_AGENT}")
-_THREAD_KEY = re.compile(r"(?i)(?:id_?)?(?:conver|chat_?id|session|sess[aã]o|thread|ticket|turn|timestamp)")
-# Narrower: a ruling has a `sessao` and an `autor` too.
-_CHAT_ID = re.compile(r"(?:id_(?:d[ao]_)?)?(?:conversa|conversation|chat|ticket|atendimento|thread)(?:_?id)?")
+_CLOCK = re.compile(r"(?<![\d:])[0-2]?\d:[0-5]\d(?::\d\d)?(?!\d)")
+_MARKUP = re.compile(r"(?m)^[>#]+ |^```.*|\*\*|\\(?=[\[\]*_#>.|-])|[\u200e\u200f\u202a\u202c]")
+_TABLE_ROW = re.compile(r"(?m)^\| (.*) \|$")
+# A hearing has speakers and greetings too, and a docket has stamped lines, but neither has these in a chat.
+_OF_A_COURT = re.compile(
+    r"(?i)\b(?:ju[ií]za?|magistrad[oa]|ministr[oa]|desembargadora?|relatora?|presidente|promotora?|defesa|mp"
+    r"|testemunha|depoente|declarante|interrogad[oa]|informante|v[ií]tima|acusad[oa]|r[eé]u|ré|delegad[oa]"
+    r"|perit[oa]|deputad[oa]|senadora?|vereadora?|conselheir[oa]|entrevistad\w+|pergunta|resposta|^[pqr]$"
+    r"|juntada|conclus[oaã]\w*|despacho|decisão|sentença|certidão|petição|distribu\w+|remessa|remetidos"
+    r"|recebi\w+|public\w+|expedi\w+|intimação|movimentação|assin\w+)\b"
+)
+_HEARING = re.compile(
+    r"(?i)\b(?:audiência|depoimento|interrogatório|oitiva|taquigr[aá]f\w+|entrevista|sessão|assembl[eé]ia)\b"
+)
+# What surrounds the messages that a petition or a ruling quotes.
+_PLEADING = re.compile(
+    r"(?i)\b(?:excelent[ií]ssim[oa]|exm[oa]|ju[ií]zo?|vara|autos|autora?|r[eé]u|ré|requer\w*|reclamad[oa]"
+    r"|deferimento|provimento|sentença|acórdão|notifica\w+|tabeli[aã]o?|art\.|fls?\.)(?!\w)"
+)
+_GREETING = re.compile(r"(?i)\W*(?:oi+|ol[aá]|bom dia|boa tarde|boa noite|hi|hello)\b")
+# How people write to each other, and a form, a list of cases or a glossary does not.
+_TALK = re.compile(
+    r"(?i)\?|\b(?:eu|meus?|minhas?|me|te|voc[eê]s?|vcs?|senhora?|vou|vamos|quero|queria|preciso|posso|tenho"
+    r"|estou|t[oôaá]|pra|ok|oi+|ol[aá]|bom dia|boa tarde|boa noite|obrigad[oa]|por favor|aqui|agora|hoje)\b"
+)
+_MESSAGING = re.compile(
+    r"(?i)\b(?:vcs?|pq|tb|tbm|blz|obg|vlw|zap|whats\w*|kk+|nao|voce|oi+|ol[aá]|pix|boleto|cpf|obrigad[oa])\b"
+    r"|\w@\w|\b9 ?\d{4}[- ]?\d{4}\b"
+)
 _SAMPLE = 50_000
-
-
-def refuse_chat(text: str, name: str) -> None:
-    if is_chat(text):
-        raise chat_error(name)
+# In characters: the most that a chat's turns have on average, and the most that a title above them has.
+_TURN_CHARS = 600
+_TITLE_CHARS = 400
 
 
 def chat_error(name: str) -> InputError:
@@ -73,101 +85,116 @@ def chat_error(name: str) -> InputError:
 
 
 def is_chat(text: str) -> bool:
-    """Whether the text is mostly turns. A ruling that quotes a few messages is no chat."""
+    """Whether the text is mostly turns. A hearing is no chat, nor is a ruling that quotes a few messages."""
     sample = text[:_SAMPLE]
-    if ":" not in sample and "[" not in sample:
+    if sample.count(":") + sample.count("[") < 2 and "|" not in sample:
         return False
-    if _is_between_people(sample):
-        return True
-    turns = list(_WHATSAPP_TURN.finditer(sample))
-    if len(turns) < 2:
-        agent = list(_AGENT_TURN.finditer(sample))
-        customer = list(_CUSTOMER_TURN.finditer(sample)) if agent else []
-        turns = customer + agent
-        if not customer:
-            return False
-        if len(turns) == 2:
-            # A form names each party once too, but it does not open with them and hold nothing else.
-            opens = not sample[: min(turn.start() for turn in turns)].strip()
-            return opens and sample.strip().count("\n") <= 3
-        # Placeholders such as `[CLIENTE]` in a model contract stand inside sentences.
-        turns = [turn for turn in turns if turn["label"] or _starts_a_turn(sample, turn.start(), turn.end())]
-    if len(turns) < 2:
+    sample = _plain(sample)
+    return _is_stamped(sample) or _is_between_roles(sample) or _is_between_people(sample)
+
+
+def turns_on_lines(text: str) -> str:
+    """A document's chat as a messaging program writes it: with no markup, and each turn opening a line."""
+    text = _plain(text)
+    starts = [turn.start() for turn in _STAMPED_TURN.finditer(text)] or _turns_of_people(text)[0]
+    return "\n".join(text[start:end].strip() for start, end in pairwise([0, *starts, len(text)])).lstrip()
+
+
+def speakers_in(text: str) -> set[str]:
+    """The names under which the turns of a chat with no dates stand."""
+    return _turns_of_people(text)[1]
+
+
+def _plain(text: str) -> str:
+    """A row of a table that ends in a speaker and a message becomes a turn."""
+
+    def as_turn(row: re.Match[str]) -> str:
+        cells: list[str] = ["", *str(row[1]).split(" | ")]
+        *time, speaker, message = cells
+        is_turn = 0 < len(speaker) <= 40 and speaker[0].isalpha()
+        return f"{' '.join(time)} {speaker.rstrip(':')}: {message}".strip() if is_turn else row[1]
+
+    return _TABLE_ROW.sub(as_turn, _MARKUP.sub("", text)).strip()
+
+
+def _is_stamped(sample: str) -> bool:
+    turns = list(_STAMPED_TURN.finditer(sample))
+    people = [turn for turn in turns if not _OF_A_COURT.search(turn["name"])]
+    if len(people) < 2 or 3 * len(people) < 2 * len(turns):
         return False
-    first = min(turn.start() for turn in turns)
-    return first <= max(400, len(sample) / 5) and len(turns) * 600 >= len(sample) - first
+    # An export opens with its first message, and its messages may be long.
+    opens = turns[0].start() == 0 and len(turns) * 5 * _TURN_CHARS >= turns[-1].start()
+    return (opens and len(turns) > 2 and 2 * turns[-1].start() > len(sample)) or _fill(
+        sample, [turn.start() for turn in turns]
+    )
+
+
+def _is_between_roles(sample: str) -> bool:
+    if not ROLE.search(sample):
+        return False
+    sample = _ROLE_IN_LINE.sub("\n", sample)
+    agent = list(_AGENT_TURN.finditer(sample))
+    if not (agent and (customer := list(_CUSTOMER_TURN.finditer(sample)))):
+        return False
+    if len(turns := customer + agent) == 2:
+        # A form names each party once too, but it does not open with them and hold nothing else.
+        return min(turn.start() for turn in turns) == 0 and len(re.findall(r"\n+", sample)) <= 3
+    # Placeholders such as `[CLIENTE]` in a model contract stand inside sentences.
+    turns = [turn for turn in turns if turn["label"] or _starts_a_turn(sample, turn.start(), turn.end())]
+    return _fill(sample, sorted(turn.start() for turn in turns))
 
 
 def _is_between_people(sample: str) -> bool:
-    """Turns under people's names from the first line on, which open with a greeting."""
-    if not _NAMED_TURN.match(sample := sample.lstrip()):
+    """Turns under people's names, or set apart by nothing but the time, which read as messages do."""
+    if len(_TALK.findall(sample)) * 3 * _TURN_CHARS < len(sample):
         return False
-    turns = list(_NAMED_TURN.finditer(sample))
-    names = {turn["name"] for turn in turns}
-    greets = any(_GREETING.match(sample, turn.end()) for turn in turns[:2])
-    return (
-        greets and len(names) > 1 and len(turns) * 600 >= len(sample) and not any(map(_OFFICE.search, names))
-    )
-
-
-def is_chat_table(rows: Sequence[Sequence[str]]) -> bool:
-    """Whether the rows hold a conversation each, or a message each."""
-    rows = [row for row in rows if any(row)]
-    chats = sum(any(map(_holds_chat, row)) for row in rows)
-    if chats and chats * 10 >= len(rows):
+    starts, speakers = _turns_of_people(sample)
+    if any(map(_OF_A_COURT.search, speakers)):
+        return False
+    clocks = [clock.end() for clock in _CLOCK.finditer(sample)]
+    if len(clocks) >= 4 and not _OF_A_COURT.search(sample[:_TITLE_CHARS]) and _are_messages(sample, clocks):
         return True
-    for number, row in enumerate(rows[:10]):
-        keys = {_key(cell) for cell in row if cell}
-        if keys & {"conversa", "conversas", "conversation", "chat"} and number + 1 < len(rows):
-            return True
-        if keys & _MESSAGE_KEYS and (
-            keys & _SPEAKER_KEYS - {"autor", "author"} or any(map(_CHAT_ID.fullmatch, keys))
-        ):
-            return True
-    # With no header: a column of roles, beside the messages.
-    for column in zip(*rows[1:], strict=False):
-        roles = {cell.lower() for cell in column}
-        if len(roles) > 1 and all(map(_ROLE.fullmatch, roles)):
-            return True
-    return False
+    return len(speakers) > 1 and _are_messages(sample, starts)
 
 
-def _holds_chat(cell: str) -> bool:
-    """A chat, also one whose turns follow each other on a single line."""
-    return is_chat(cell) or (
-        "\n" not in cell and is_chat(re.sub(rf" (?=(?i:{_CUSTOMER}|{_AGENT}):)", "\n", cell))
-    )
+def _turns_of_people(text: str) -> tuple[list[int], set[str]]:
+    """Where each turn starts, and who speaks. In mid-line, the word before a name may be the message's."""
+    labels = list(_NAMED_TURN.finditer(text))
+    names = [label["first"] or label["name"] for label in labels]
+    counts = Counter(name.split()[-1] for name in names)
+    shortest = {name.split()[-1]: name for name in sorted(names, key=len, reverse=True)}
+    # A label that comes once, as `Prazo:` in an answer does, counts only in a short exchange of greetings.
+    greets = any(_GREETING.match(text, label.end()) for label in labels[:2]) and labels[0].start() == 0
+    starts, speakers = [], set()
+    for label, name in zip(labels, names, strict=True):
+        if counts[last := name.split()[-1]] > 1 or (len(labels) < 5 and greets):
+            starts.append(label.start() + (0 if name == shortest[last] else label[0].rfind(shortest[last])))
+            speakers.add(shortest[last])
+    return starts, speakers
 
 
-def _key(name: str) -> str:
-    return re.sub(r"[ -]", "_", name.strip().lower()).translate(str.maketrans("áãçóú", "aacou"))
+def _are_messages(sample: str, starts: Sequence[int]) -> bool:
+    if not _fill(sample, starts) or _HEARING.search(sample, 0, starts[0]):
+        return False
+    turns = [sample[start:end] for start, end in pairwise([*starts, len(sample)])]
+    said = [turn.partition(": ")[2] or turn.strip() for turn in turns]
+    hasty = sum(words[:1].islower() and not words.rstrip().endswith((".", ";")) for words in said)
+    informal = 3 * hasty >= len(said) or any(map(_GREETING.match, said[:2])) or _MESSAGING.search(sample)
+    return bool(informal) and 3 * sum(bool(_TALK.search(words)) for words in said) >= len(said)
+
+
+def _fill(sample: str, starts: Sequence[int]) -> bool:
+    """Whether the turns that start at these places make up the text."""
+    if len(starts) < 2:
+        return False
+    first, last = starts[0], starts[-1]
+    end = last + len(sample[last : last + _TURN_CHARS].partition("\n")[0])
+    if _PLEADING.search(sample, 0, first) or _PLEADING.search(sample, end):
+        quoted = sum(min(stop - start, _TURN_CHARS) for start, stop in pairwise([*starts, end]))
+        return quoted >= 0.8 * len(sample)
+    return first <= max(_TITLE_CHARS, len(sample) / 5) and len(starts) * _TURN_CHARS >= len(sample) - first
 
 
 def _starts_a_turn(text: str, start: int, end: int) -> bool:
     before = text[max(start - 2, 0) : start].rstrip(" ")
     return not before[-1:].isalpha() or (text[start:end].islower() and text[end : end + 1] == " ")
-
-
-def is_chat_record(record: Mapping[str, Any]) -> bool:
-    """A whole conversation in one record, or one message of it."""
-    record = {_key(key): value for key, value in record.items()}
-    threaded = any(_CHAT_ID.fullmatch(key) and isinstance(value, str | int) for key, value in record.items())
-    if threaded and _MESSAGE_KEYS & record.keys() and _SPEAKER_KEYS & record.keys():
-        return True
-    for key, value in record.items():
-        if isinstance(value, list) and value:
-            spoken = all(isinstance(turn, dict) and _SPEAKER_KEYS & turn.keys() for turn in value)
-            listed = key in _TURN_LISTS and (spoken or len(value) > 1)
-            if listed or (spoken and any(map(_names_a_role, value))):
-                return True
-        elif isinstance(value, str) and key in _MESSAGE_KEYS | _TURN_LISTS and _holds_chat(value):
-            return True
-    # Beside a `text`, a `role` alone may say whom a document is for.
-    in_a_thread = "text" not in record or any(_THREAD_KEY.match(key) for key in record)
-    return _names_a_role({key: value for key, value in record.items() if in_a_thread or key != "role"})
-
-
-def _names_a_role(message: Mapping[str, Any]) -> bool:
-    # In a record of a lawsuit, `autor` is the plaintiff, who may well be a `consumidor`.
-    keys = _SPEAKER_KEYS - {"autor", "author"}
-    return any(_ROLE.fullmatch(str(message[key])) for key in keys & message.keys())

@@ -10,7 +10,7 @@ from lastro.errors import InputError
 from lastro.limits import FILE_BYTES, MB, SPLIT, TableTooLargeError
 from lastro.model import Text
 from lastro.reading.chat_files import looks_like_chat
-from lastro.reading.chats import chat_error
+from lastro.reading.chats import chat_error, is_chat
 from lastro.reading.formats import format_of, refuse_packed
 from lastro.reading.titles import as_cited, evident_title
 from lastro.saved.encoding import decode
@@ -35,17 +35,38 @@ def is_litter(path: Path) -> bool:
 def read_file(path: Path, name: str | None = None) -> Iterator[Text | InputError]:
     """The file's documents: one, or one for each record in it. Errors are yielded, never raised.
 
-    `name` is what messages call the file.
+    A raw chat is an error, whatever its format. `name` is what messages call the file.
     """
     name = name or str(path)
+    return _with_errors_yielded(_documents(path, name), name)
+
+
+def read_content(data: bytes, suffix: str, name: str) -> Iterator[Text | InputError]:
+    """As `read_file`, of a file's bytes, for a caller that expects a chat and will mask it."""
+    return _with_errors_yielded(_texts(data, suffix, name), name)
+
+
+def _documents(path: Path, name: str) -> Iterator[Text | InputError]:
+    data = content_of(path, name)
+    if looks_like_chat(path):
+        raise chat_error(name)
+    for text in _texts(data, path.suffix.lower(), name):
+        # A record's reader has judged it already, with its other fields.
+        is_raw_chat = isinstance(text, Text) and text.record_id is None and is_chat(text.body)
+        yield chat_error(name) if is_raw_chat else text
+
+
+def _texts(data: bytes, suffix: str, name: str) -> Iterator[Text | InputError]:
+    if not data.strip():
+        raise InputError(name, "the file is empty", "Get the file again, or delete it")
+    found = format_of(data, suffix, name).read(data, name)
+    for item in [found] if isinstance(found, Text) else found:
+        yield _finished(item, name) if isinstance(item, Text) else item
+
+
+def _with_errors_yielded(texts: Iterator[Text | InputError], name: str) -> Iterator[Text | InputError]:
     try:
-        if not (data := content_of(path, name)).strip():
-            raise InputError(name, "the file is empty", "Get the file again, or delete it")
-        if looks_like_chat(path):
-            raise chat_error(name)
-        found = format_of(data, path.suffix.lower(), name).read(data, name)
-        for item in [found] if isinstance(found, Text) else found:
-            yield _finished(item, name) if isinstance(item, Text) else item
+        yield from texts
     except InputError as error:
         yield error
     except RecursionError:

@@ -10,7 +10,6 @@ from markdown_it.token import Token
 
 from lastro.model import Text
 from lastro.reading import markup
-from lastro.reading.chats import refuse_chat
 from lastro.reading.draft import Draft
 from lastro.reading.frontmatter import named, split_frontmatter
 from lastro.reading.labels import opens_item
@@ -56,7 +55,6 @@ def read_markdown(data: bytes, name: str) -> Text:
     source = markup.normalise(re.sub(r"\r\n?", "\n", decode(data, name)))
     fields, source, warnings = split_frontmatter(source, name)
     source = _unmarked(source)
-    refuse_chat(source, name)
     # Lists keep their own numbers by staying lines of text, and indentation in a statute is not code.
     parser = MarkdownIt("commonmark").disable(["code", "list", "reference", "inline"])
     draft = Draft()

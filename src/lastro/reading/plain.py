@@ -7,7 +7,6 @@ from itertools import groupby
 
 from lastro.model import Text
 from lastro.reading import markup
-from lastro.reading.chats import refuse_chat
 from lastro.reading.draft import Draft
 from lastro.reading.markup import Piece
 from lastro.reading.pagination import page_lines
@@ -21,9 +20,7 @@ _RULE = re.compile(r"[-=*_]{3,}")
 
 
 def read_plain(data: bytes, name: str) -> Text:
-    source = decode(data, name)
-    refuse_chat(source, name)
-    return from_plain(source)
+    return from_plain(decode(data, name))
 
 
 def from_plain(source: str) -> Text:

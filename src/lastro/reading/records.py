@@ -8,7 +8,8 @@ from typing import Any
 from lastro.errors import InputError
 from lastro.model import Text
 from lastro.reading import markup
-from lastro.reading.chats import chat_error, is_chat_record
+from lastro.reading.chat_records import is_chat_record
+from lastro.reading.chats import chat_error
 from lastro.reading.plain import from_plain
 from lastro.saved.opening import data_text
 from lastro.saved.records import numbered_lines, parse_record

@@ -15,6 +15,7 @@ from pydantic import ValidationError
 from lastro.editors import as_saved
 from lastro.errors import InputError, LastroError, UsageError
 from lastro.settings import SETTINGS_FILE, Settings
+from lastro.vault.gitignore import keep_out_of_git
 from lastro.vault.manifest import Manifest
 from lastro.vault.transaction import Transaction, recover
 from lastro.vault.writing import append_whole, write_atomically
@@ -79,6 +80,7 @@ class Vault:
         try:
             if not (ignore := self.derived / ".gitignore").exists():
                 write_atomically(ignore, b"*\n")
+            keep_out_of_git(self.root)
             if not self.exists:
                 self.sources.mkdir(exist_ok=True)
                 self._write_header()

@@ -24,7 +24,6 @@ from lastro.pipeline.work import Outcome
 from lastro.settings import Settings
 from lastro.vault.documents import Document
 from lastro.vault.folder import Vault
-from lastro.vault.naming import fingerprint
 
 # The name of the stage, of its role and of its switch, which keeps chats from every paid stage.
 CONVERSATIONS = "conversations"
@@ -59,7 +58,7 @@ def rows_of(export: Export, path: Path) -> Iterator[tuple[Row, str] | InputError
         if isinstance(conversation, InputError):
             yield conversation
             continue
-        key = fingerprint(conversation.text)
+        key = conversation.key
         seen[key] += 1
         slug = f"{export.name}{SEPARATOR}{key[:12]}" + (f"-{seen[key]}" if seen[key] > 1 else "")
         yield Row(conversation.row, slug, key), conversation.text

@@ -7,7 +7,6 @@ from lxml import etree
 
 from lastro.model import Text
 from lastro.reading import markup
-from lastro.reading.chats import refuse_chat
 from lastro.reading.draft import Draft
 from lastro.reading.html.indentation import without_false_quotations
 from lastro.reading.html.page import Page
@@ -24,7 +23,6 @@ def read_html(data: bytes, name: str) -> Text:
     draft = Draft()
     page = write_fragment(decode(data, name), draft)
     text = draft.finish()
-    refuse_chat(text.body, name)
     return replace(text, title=best_title(page.title, text.body), author=markup.line(page.author) or None)
 
 

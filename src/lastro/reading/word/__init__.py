@@ -12,7 +12,6 @@ from lxml import etree
 from lastro.errors import InputError
 from lastro.model import Text
 from lastro.reading import markup
-from lastro.reading.chats import refuse_chat
 from lastro.reading.draft import Draft
 from lastro.reading.numerals import roman
 from lastro.reading.tables import Cell
@@ -35,7 +34,6 @@ def read_docx(data: bytes, name: str) -> Text:
         raise InputError(name, "it has no document body", "Open it in Word, and save it as .docx")
     document = _Document(main)
     text = document.read(body)
-    refuse_chat(text.body, name)
     has_properties = any(link.reltype == RELATIONSHIP_TYPE.CORE_PROPERTIES for link in package.rels.values())
     properties = package.core_properties if has_properties else None
     author = markup.line(properties.author) if properties else ""
