@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from argparse import BooleanOptionalAction, Namespace
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from typing import TYPE_CHECKING
 
 from lastro.cli.flags import Commands, add_payment, keyed, payment_of
@@ -17,7 +17,20 @@ def add_commands(command: Commands) -> None:
     chats = command("conversations", conversations, "turn a chat export into questions and answers")
     chats.add_argument("file", type=pathname, metavar="FILE")
     add_payment(chats)
-    shape = chats.add_argument_group("if the file's shape is ambiguous")
+    add_shape(chats)
+
+    export = command("export", None, "write the pairs' metadata for another search service")
+    parser = Commands(export, "services", "SERVICE")(
+        "vertex", vertex, "the JSON Lines with which Vertex AI Search imports the pairs"
+    )
+    parser.add_argument("--uri", metavar="gs://BUCKET/FOLDER", help="where knowledge_base_rag/ will be")
+    parser.add_argument(
+        "--output", type=pathname, metavar="FILE", help="(default: knowledge_base_rag/metadata.jsonl)"
+    )
+
+
+def add_shape(parser: ArgumentParser) -> None:
+    shape = parser.add_argument_group("if the file's shape is ambiguous")
     shape.add_argument(
         "--header", action=BooleanOptionalAction, help="whether the first row names the columns"
     )
@@ -29,15 +42,6 @@ def add_commands(command: Commands) -> None:
     shape.add_argument("--sheet", help="by name or number")
     shape.add_argument(
         "--gap-hours", metavar="N", help="the silence that ends a WhatsApp conversation (default: 24)"
-    )
-
-    export = command("export", None, "write the pairs' metadata for another search service")
-    parser = Commands(export, "services", "SERVICE")(
-        "vertex", vertex, "the JSON Lines with which Vertex AI Search imports the pairs"
-    )
-    parser.add_argument("--uri", metavar="gs://BUCKET/FOLDER", help="where knowledge_base_rag/ will be")
-    parser.add_argument(
-        "--output", type=pathname, metavar="FILE", help="(default: knowledge_base_rag/metadata.jsonl)"
     )
 
 

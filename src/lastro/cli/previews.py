@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import sys
 from argparse import Namespace
+from collections import Counter
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
+from lastro.cli.conversations import add_shape
 from lastro.cli.flags import Commands, add_strategy
 from lastro.cli.output import pages_label, show, show_error, show_json
 from lastro.cli.values import pathname
@@ -23,6 +25,12 @@ def add_commands(command: Commands) -> None:
     parser = command("chunk", chunk, "show the chunks of a file, and store nothing")
     parser.add_argument("file", type=pathname, metavar="FILE")
     add_strategy(parser)
+    parser = command("mask", mask, "show a file's text as it would be sent to an LLM, and store nothing")
+    parser.add_argument("file", type=pathname, metavar="FILE")
+    parser.add_argument(
+        "--conversations", action="store_true", help="read it as a chat export, even if it looks like none"
+    )
+    add_shape(parser)
 
 
 def text(_settings: Settings, arguments: Namespace) -> int:
@@ -66,6 +74,31 @@ def chunk(settings: Settings, arguments: Namespace) -> int:
             role = "" if result.role == "body" else f", {result.role}"
             facts = f"{len(result.text)} characters{pages_label(result.pages)}{role}"
             show([f"──── {result.title} ({facts})", result.text, ""])
+    return int(failed)
+
+
+def mask(settings: Settings, arguments: Namespace) -> int:
+    from lastro.conversations.shape import shape_from
+    from lastro.pipeline.mask_preview import masked_texts
+
+    failed = False
+    masked: Counter[str] = Counter()
+    for result in masked_texts(
+        settings, arguments.file, shape_from(vars(arguments)), arguments.conversations
+    ):
+        if isinstance(result, InputError):
+            show_error(result)
+            failed = True
+            continue
+        masked.update(result.masked)
+        if arguments.json:
+            show_json(asdict(result))
+        else:
+            name = ", by ".join(filter(None, [result.title, result.author])) or f"row {result.row}"
+            show([f"──── {name}", result.text, ""])
+    if not arguments.json and (masked or not failed):
+        counts = ", ".join(f"{count} {kind}" for kind, count in masked.most_common())
+        print(f"Masked: {counts or 'nothing'}.", file=sys.stderr)
     return int(failed)
 
 

@@ -18,7 +18,11 @@ PUBLISHED: tuple[Kind, ...] = ("book", "statute")
 def source_for(text: str, kind: Kind, title: str, author: str | None, is_record: bool) -> Source:
     """A request also names the document. The author of a court's record is its rapporteur."""
     is_public = kind in PUBLISHED or (kind == "decision" and is_record)
-    names = [title, *([f"Nome: {author}"] if author and not is_public else [])]
+    # A title made from a file's name may lack the capitals that give a name away.
+    names = [
+        title.title() if title.islower() else title,
+        *([f"Nome: {author}"] if author and not is_public else []),
+    ]
     return Source("\n\n".join([text, *names]), author if author and is_public else "")
 
 

@@ -43,6 +43,10 @@ class Gate:
         masked = self.tokens.hide(text, (each for each in found if not _is_within(each, marks)))
         return Outgoing(masked.encode(errors="replace").decode())
 
+    def finds(self, text: str) -> bool:
+        """Whether the text holds anything to mask."""
+        return any(self._findings(text))
+
     def redact(self, text: str) -> Outgoing:
         """The text with its personal values left out, for a search, to which a token would mean nothing."""
         return Outgoing(self.tokens.remove(self.mask(text)))

@@ -9,6 +9,8 @@ from lastro.privacy.words import fold
 
 # A token as it is sent.
 NUMBERED = re.compile(r"\[[A-Z]+_\d+\]")
+# Or as it is in a masked conversation, with no number.
+ANY_TOKEN = re.compile(r"\[(?P<kind>[A-Z]{2,})(?:_\d+)?\]")
 # Takes the place of a token that the model made up. No value is ever guessed for one.
 UNKNOWN = "[não identificado]"
 

@@ -76,8 +76,12 @@ _TURN_CHARS = 600
 _TITLE_CHARS = 400
 
 
+class RawChatError(InputError):
+    """The file is a chat, so it is not read as a document."""
+
+
 def chat_error(name: str) -> InputError:
-    return InputError(
+    return RawChatError(
         name,
         "it looks like a raw chat, which may hold personal data and is never indexed as it is",
         "Chat exports belong in sources/conversations/",

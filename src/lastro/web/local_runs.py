@@ -21,7 +21,9 @@ _COUNT = re.compile(r"^\w+ (\d+) of ([1-9]\d*)")
 
 def estimate(vault: Path, upload: Upload, conversations: bool) -> Report:
     """What taking the upload in would cost. Its messages call the file by its name alone."""
-    command = _command(vault, ["conversations" if conversations else "ingest", str(upload.path), "--dry-run"])
+    command = command_for(
+        vault, ["conversations" if conversations else "ingest", str(upload.path), "--dry-run"]
+    )
     done = subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
     report = _report(done.stdout, done.stderr.strip().rpartition("\n")[2], done.returncode)
     report.failures = [message.replace(f"{upload.path.parent}/", "") for message in report.failures]
@@ -70,7 +72,7 @@ class LocalRunner:
     def _ingest(self, number: int, order: Order) -> Report:
         choices = {"budget": f"{order.budget:f}", "title": order.title, "author": order.author}
         flags = [f"--{name}={value}" for name, value in choices.items() if value]
-        command = _command(self._vault, ["ingest", str(order.path), *flags])
+        command = command_for(self._vault, ["ingest", str(order.path), *flags])
         with tempfile.TemporaryFile("w+", encoding="utf-8") as output:
             with self._lock:
                 if self._stopped:
@@ -85,7 +87,7 @@ class LocalRunner:
             return _report(output.read(), self._runs[number].step, child.returncode)
 
 
-def _command(vault: Path, arguments: Sequence[str]) -> list[str]:
+def command_for(vault: Path, arguments: Sequence[str]) -> list[str]:
     # With -P, a folder named `lastro` in the working directory is not taken for the package.
     return [sys.executable, "-P", "-m", "lastro", *arguments, "--json", f"--vault={vault}"]
 

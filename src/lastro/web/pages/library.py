@@ -1,6 +1,7 @@
 """Library: each document's progress, cost and flags; and an upload, from its estimate to its run."""
 
 from collections import Counter, defaultdict
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Annotated
 
@@ -22,6 +23,7 @@ from lastro.privacy.words import fold
 from lastro.web.envelope import reply
 from lastro.web.guards import UPLOADS
 from lastro.web.local_runs import estimate
+from lastro.web.outgoing import outgoing_of
 from lastro.web.rendering import leaf_of, page
 from lastro.web.runs import Order
 from lastro.web.site import Editor, Site, TheSite
@@ -141,7 +143,9 @@ def _survey(site: Site, listing: Listing, slugs: list[str]) -> Survey:
 
 def _estimated(request: Request, site: Site, waiting: uploads.Upload, conversations: bool) -> Response:
     settings = site.settings
-    report = estimate(settings.vault, waiting, conversations)
+    with ThreadPoolExecutor(1) as beside:
+        outgoing = beside.submit(outgoing_of, settings.vault, waiting.path, conversations)
+        report = estimate(settings.vault, waiting, conversations)
     estimates = {stage: forecast for stage, forecast in report.estimates.items() if forecast.calls}
     usable = bool(report.estimates if conversations else report.documents)
     if not usable:
@@ -155,6 +159,7 @@ def _estimated(request: Request, site: Site, waiting: uploads.Upload, conversati
         conversations=conversations,
         report=report,
         estimates=estimates,
+        outgoing=outgoing.result(),
         keyless=[s for s in estimates if not all(model_for(settings, role).ready for role in roles[s])],
         total=sum(forecast.cost for forecast in estimates.values()),
         budget=settings.llm.budget,
