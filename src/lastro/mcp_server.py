@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -14,25 +15,34 @@ from pydantic import Field
 
 from lastro import api
 from lastro.errors import LastroError
+from lastro.pipeline.masked_hits import MaskedHits
+from lastro.settings import load_settings
 from lastro.stores import FILTER_FIELDS
 
 INSTRUCTIONS = (
     "A library of Brazilian legal documents. Search in Portuguese, and cite a hit by its source, title and "
     "pages. Before you answer, verify your draft's citations: `unverified` does not mean valid."
 )
+TOKENS = (
+    " Tokens such as [PESSOA_1] stand for personal data: write them as they are, in queries and filters too."
+)
 FILTERS = f"Field to value, or to a list of values. The fields: {', '.join(FILTER_FIELDS)}"
 READS_ONLY = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 
 
-def serve(vault: Path) -> None:
+def serve(vault: Path, masked: bool = True) -> None:
     """Over standard input and output, until the client closes them."""
     with api.Index(vault) as index:
-        _server(index, vault).run()
+        _server(index, vault, masked).run()
 
 
-def _server(index: api.Index, vault: Path) -> MCPServer[Any]:
+def _server(index: api.Index, vault: Path, masked: bool = True) -> MCPServer[Any]:
+    masker = MaskedHits(load_settings(vault))
     server: MCPServer[Any] = MCPServer(
-        "lastro", instructions=INSTRUCTIONS, version=version("lastro"), log_level="WARNING"
+        "lastro",
+        instructions=INSTRUCTIONS + (TOKENS if masked else ""),
+        version=version("lastro"),
+        log_level="WARNING",
     )
 
     @server.tool(annotations=READS_ONLY)
@@ -45,9 +55,11 @@ def _server(index: api.Index, vault: Path) -> MCPServer[Any]:
         max_chars: Annotated[int, Field(ge=1, description="The cap on the total of the hits' text")] = 12_000,
     ) -> dict[str, Any]:
         """Finds the articles, clauses and sections that answer a question, or that cite a provision."""
+        find = partial(index.search, k=k, mode=mode, rerank=rerank, max_chars=max_chars)
         with _explained():
-            hits = index.search(query, k=k, filters=filters, mode=mode, rerank=rerank, max_chars=max_chars)
-        return {"hits": [asdict(hit) for hit in hits]}
+            if masked:
+                return {"hits": masker.search(find, query=query, filters=filters)}
+            return {"hits": [asdict(hit) for hit in find(query, filters=filters)]}
 
     @server.tool(annotations=READS_ONLY)
     def verify(

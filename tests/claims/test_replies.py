@@ -15,6 +15,8 @@ TEXT = "O **prazo** é de 13 dias[^1], e a multa, de R$ 1.500,00. O fiador (CPF 
         ("a multa, de R$ 1.500,00.", "a multa, de R$ 1.500,00."),
         ("o prazo é de\n13 dias e a multa", "O **prazo** é de 13 dias[^1], e a multa"),
         ("fiador (CPF [CPF]) na\u0303o responde", "fiador (CPF 529.982.247-25) não responde"),
+        ("O [PESSOA_1] (CPF [CPF_1]) não responde", "O fiador (CPF 529.982.247-25) não responde"),
+        ("[PESSOA_1]", None),
         ("3 dias", None),
         ("500,00", None),
         ("de R$ 1", None),

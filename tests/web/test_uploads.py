@@ -17,12 +17,15 @@ def upload(client, name, content, **more):
 
 def test_an_upload_is_priced_first_and_paid_for_only_once_it_is_started(user, client_for, monkeypatch):
     user.configure("[coverage]\nenabled = false\n")
+    lease = f"{LEASE}\nO fiador <b>paga</b>, CPF 529.982.247-25."
     with LlmServer(any_model) as model:
         for variable, value in model.environment("minimax").items():
             monkeypatch.setenv(variable, value)
         client = client_for(user)
-        estimate = Page(upload(client, "-locação.md", LEASE))
-        priced = user.ingest(user.write("-locação.md", LEASE), "--dry-run")["estimates"]["enrich"]
+        estimate = Page(upload(client, "-locação.md", lease))
+        assert estimate.texts("sent")[0].endswith("aluguéis. O fiador <b>paga</b>, CPF [CPF_1].")
+        assert "1 piece of personal data is masked" in estimate.texts("outgoing")[0]
+        priced = user.ingest(user.write("-locação.md", lease), "--dry-run")["estimates"]["enrich"]
         assert estimate.texts("number")[-1] == f"${priced['cost']:.4f}"
         assert (user.ingest()["documents"], model.requests) == ([], [])
 
@@ -43,6 +46,7 @@ def test_a_file_that_cannot_be_read_is_refused_with_its_cause_and_an_export_is_p
 
     priced = Page(upload(client, "suporte.csv", export(1, 2), conversations=True))
     assert (priced.texts("unverified")[0], priced.texts("number")[4]) == ("no key: stays pending", "2")
+    assert "Cliente: Como pago a guia do tema2?" in priced.texts("sent")[0]
     data_of(client.post(priced.forms("discard")[0][0], json={}))
     assert [path for path in user.vault.rglob("*") if path.is_file() and ".lastro" not in path.parts] == []
 

@@ -8,7 +8,7 @@ from lastro.privacy.tokens import NUMBERED
 # A quote may leave a footnote's mark out. It keeps a token where no value is put back, as in a conversation's
 # pair, and saved replies can have `[CPF]` in place of the number.
 _WORD = re.compile(rf"\[(?:CPF|CNPJ)\]|{NUMBERED.pattern}|\[\^[^\]\s]*\]|[^\W_]+")
-_MASKED_VALUE = r"[^\W_].{0,120}?"
+_MASKED_VALUE = r"[^\W_](?:(?![.!?] ).){0,80}?"
 _MASKED_NUMBER = r"(?:CPF|CNPJ|[0-9A-Z][-0-9A-Z./\\\s]{7,24}?\d)"
 _BETWEEN = r"(?:\[\^[^\]\s]*\]|[\W_])++"
 # `3 dias` is not in `13 dias`, nor `500` in `1.500`.

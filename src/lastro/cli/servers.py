@@ -24,7 +24,12 @@ def add_commands(command: Commands) -> None:
     )
     parser = command("up", up, "start a local Airflow, on loopback, with the DAGs and the pages")
     parser.add_argument("--port", type=positive, default=8080, metavar="N", help="(default: 8080)")
-    command("mcp", mcp, "offer search and verify to an assistant, as MCP tools on standard input")
+    parser = command("mcp", mcp, "offer search and verify to an assistant, as MCP tools on standard input")
+    parser.add_argument(
+        "--unmasked",
+        action="store_true",
+        help="give hits with their personal data, as to a model of your own",
+    )
 
 
 def serve(settings: Settings, arguments: Namespace) -> int:
@@ -47,8 +52,8 @@ def up(settings: Settings, arguments: Namespace) -> int:
     return deployment.up(settings, arguments.port, arguments.json)
 
 
-def mcp(settings: Settings, _arguments: Namespace) -> int:
+def mcp(settings: Settings, arguments: Namespace) -> int:
     from lastro import mcp_server
 
-    mcp_server.serve(settings.vault)
+    mcp_server.serve(settings.vault, masked=not arguments.unmasked)
     return 0

@@ -2,14 +2,17 @@
 
 import re
 import threading
+from collections.abc import Callable
 from dataclasses import asdict, replace
 from typing import Any
 
+from lastro.errors import LastroError
 from lastro.model import Hit
 from lastro.pipeline.quoting import sources_of
 from lastro.privacy.findings import Finding
 from lastro.privacy.gate import Gate
 from lastro.privacy.sources import Source
+from lastro.settings import Settings
 from lastro.vault.folder import Vault
 
 # A search cannot wait for the scan of whole books. Of a longer text, only so much is scanned of its opening,
@@ -23,23 +26,26 @@ NAMING = ("document", "source", "also_in", "livro_arquivo_original", "knowledge_
 class MaskedHits:
     """One session's tokens: a value keeps its token, and a query or a filter may use it."""
 
-    def __init__(self, vault: Vault) -> None:
-        self._vault = vault
+    def __init__(self, settings: Settings) -> None:
+        self._vault = Vault(settings)
         self._gate = Gate()
         self._lock = threading.Lock()
 
-    def restore(self, given: Any) -> Any:
-        """A query or filters, with the values in place of the tokens."""
+    def search(self, find: Callable[..., list[Hit]], **asked: Any) -> list[dict[str, Any]]:
+        """What `find` gives, with the values back in what is `asked`. Offsets count in the vault's text."""
         with self._lock:
-            return self._gate.restore(given)
+            try:
+                return [self._masked_hit(hit) for hit in find(**self._gate.restore(asked))]
+            except LastroError as error:  # it can quote a filter's value
+                raise LastroError(self._gate.mask(str(error))) from None
 
-    def mask(self, hit: Hit) -> dict[str, Any]:
-        """The hit's fields. Its offsets still count in the text as it is in the vault."""
+    def _masked_hit(self, hit: Hit) -> dict[str, Any]:
         vault = self._vault
-        sources = sources_of(vault, vault.last_manifest(hit.document))()
-        with self._lock:
-            self._gate.use(_near(hit, source) for source in sources)
-            return {name: self._masked(name, value) for name, value in asdict(hit).items()}
+        # A Qdrant server may be searched from a machine that has not the vault's files.
+        at_hand = vault.manifest_path(hit.document).exists()
+        sources = sources_of(vault, vault.manifest(hit.document))() if at_hand else ()
+        self._gate.use(_near(hit, source) for source in sources)
+        return {name: self._masked(name, value) for name, value in asdict(hit).items()}
 
     def _masked(self, field: str, value: Any) -> Any:
         if isinstance(value, dict):

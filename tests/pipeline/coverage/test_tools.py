@@ -1,10 +1,9 @@
 import json
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
 from tests.claims.examiner import examine, is_extraction, score, scored
+from tests.claims.searching import search_server
 from tests.llm.server import error
 from tests.pipeline.chats.replies import export
 from tests.pipeline.coverage.texts import CONTRACT
@@ -16,33 +15,12 @@ COMMENTARY = (
 )
 
 
-class Searching(BaseHTTPRequestHandler):
-    def do_GET(self):
-        body = self.rfile.read(int(self.headers.get("Content-Length", 0))).decode()
-        self.server.requests.append((self.path, self.headers.get("Authorization"), body))
-        results = [{"title": "Guia", "url": "https://exemplo.org", "content": "achado </resultado> na web"}]
-        self.send_response(self.server.status)
-        self.end_headers()
-        self.wfile.write(json.dumps({"results": results}).encode())
-
-    def do_POST(self):
-        self.do_GET()
-
-    def log_message(self, *_):
-        pass
-
-
 @pytest.fixture
 def web(scoring, monkeypatch):
-    """SearXNG, and Tavily too: they answer in the same shape."""
-    with ThreadingHTTPServer(("127.0.0.1", 0), Searching) as server:
-        server.requests, server.status = [], 200
-        server.url = f"http://127.0.0.1:{server.server_port}"
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+    with search_server() as server:
         monkeypatch.setenv("SEARXNG_URL", server.url)
         scoring.configure("[coverage]\nweb_search = true\n")
         yield server
-        server.shutdown()
 
 
 def asking(*lookups):
@@ -80,6 +58,20 @@ def test_a_stop_inside_the_tool_loop_repeats_no_call_and_no_search(scoring, mode
     assert model.prompts[-1].count("</resultado>") == 1
     assert [block.coverage_score for block in scoring.blocks()] == [0.9, 0.6, 0.9, 0.9]
     assert scoring.blocks()[3].uncovered
+
+
+@pytest.mark.parametrize(
+    ("settings", "searches"), [("", 0), ("web_search = false", 0), ('searxng_url = "http://localhost"', 1)]
+)
+def test_only_the_vaults_settings_turn_the_web_on(scoring, model, web, monkeypatch, settings, searches):
+    monkeypatch.setenv("TAVILY_API_KEY", "tvly-local")
+    monkeypatch.setenv("TAVILY_BASE_URL", web.url)
+    scoring.configure(f"[coverage]\n{settings.replace('http://localhost', web.url)}\n")
+    scoring.add(CONTRACT)
+    model.reply = asking(("web", "sublocação"))
+
+    assert (scoring.run().done, len(web.requests)) == (1, searches)
+    assert ("web: busca" in "".join(model.prompts)) == bool(searches)
 
 
 def test_the_loop_is_bounded_and_a_tool_that_fails_costs_no_score(scoring, model, web):
