@@ -50,6 +50,14 @@ def parts_of(masked: str, max_chars: int) -> list[str]:
     return list(_parts(masked, max_chars))
 
 
+def cut_into(masked: str, count: int, max_chars: int) -> list[str] | None:
+    """Exactly `count` parts, of the size nearest to `max_chars` that gives them. None if it is 15% off."""
+    for percent in sorted(range(-15, 16), key=abs):
+        if len(parts := parts_of(masked, max_chars * (100 + percent) // 100)) == count:
+            return parts
+    return None
+
+
 def _parts(text: str, max_chars: int) -> Iterator[str]:
     start = 0
     while len(text) - start > max_chars:

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from lastro.conversations.shape import Conversation
 from lastro.conversations.turns import normalise, role_of, turn
 from lastro.errors import InputError
-from lastro.privacy.names import mentions, name_words, names_in
+from lastro.privacy.introductions import mentions, name_words, names_in
+from lastro.privacy.scan import Scan
 
 _SHORT_DATE = re.compile(r"(\d\d?)[/.-](\d\d?)[/.-](\d{4}|\d\d)\b")
 _PERSON = re.compile(r"[^\W\d_]+(?:[ .'’_-]{1,2}[^\W\d_]+){0,7}")
@@ -73,8 +74,9 @@ def conversation_of(messages: list[Message], month_first: bool = False) -> Conve
     cells = {cell for message in messages for cell in message.people}
     people = sorted(cell for cell in cells if _PERSON.fullmatch(cell) and not role_of(cell))
     # Masking sees only the text, so a name that only a column gives away has to be declared there.
-    known = names_in(text) if people else frozenset()
-    hidden = [name for name in people if any(mentions(text, name_words(name) - known))]
+    scan = Scan(text if people else "")
+    known = names_in(scan)
+    hidden = [name for name in people if any(mentions(scan, name_words(name) - known))]
     declared = ["Nome: " + re.sub(r"[ ._]+", " ", name).title() for name in hidden]
     first = ordered[0]
     where = messages[0].thread or first.stamp

@@ -3,6 +3,30 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
+# The word of each token, and the name under which a held-back pair lists it. Chats say NOME for PESSOA.
+KINDS = {
+    "CARTAO": "card",
+    "CNPJ": "cnpj",
+    "CONTA": "bank",
+    "CPF": "cpf",
+    "DOCUMENTO": "document",
+    "EMAIL": "email",
+    "ENDERECO": "address",
+    "LINK": "link",
+    "NASCIMENTO": "birth",
+    "NOME": "name",
+    "NUMERO": "number",
+    "PESSOA": "name",
+    "PIX": "pix",
+    "PLACA": "plate",
+    "PROCESSO": "lawsuit",
+    "PROTOCOLO": "order",
+    "RG": "rg",
+    "SENHA": "password",
+    "TELEFONE": "phone",
+    "USUARIO": "handle",
+}
+
 
 @dataclass(frozen=True)
 class Finding:

@@ -1,181 +1,246 @@
-"""Finds the names that a conversation gives away, and then every mention of them."""
+"""Finds people's names by the words that they are made of, in any case, and tells where each ends."""
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from dataclasses import dataclass
+from enum import Enum, auto
 
-from lastro.privacy.speakers import LABEL
-from lastro.privacy.words import (
-    GIVEN_NAMES,
-    NOT_NAMES,
-    PARTICLES,
-    SURNAMES,
-    WORDLIKE_NAMES,
-    fold,
+from lastro.privacy.lexicon import lexicon
+from lastro.privacy.scan import Scan
+from lastro.privacy.words import NOT_NAMES, PARTICLES, word_set
+
+_LONGEST = 9
+_LINKS = PARTICLES | word_set("e d el al la le der den della dal dall bin ben")
+_SPACE = re.compile(r"[^\S\n]{1,4}|[^\S\n]{0,2}\n[^\S\n]{0,8}(?:> ?)?|['’-]")
+_AFTER_INITIAL = re.compile(r"\.\s{0,2}")
+# How many people must have a given name for it to count alone: with a capital, and without one.
+_KNOWN, _WELL_KNOWN = 100, 1000
+_FOREIGN_SURNAME = re.compile(
+    r".{3,}(?:sk[iy]|ska|[ei]?[wv]icz|vich|czuk|chuk|enko|mann|berg|stein|moto|shita)"
 )
 
-_TITLE = r"(?:sra?|srta|dra?)\.?|senhora?|dona|doutora?"
-_GREETING = (
-    r"oi+e?|ola|opa|e ai|bom dia|boa tarde|boa noite|obrigad[oa]|obg|valeu|vlw|tchau|prezad[oa]"
-    r"|de nada|por nada|prazer(?=,)|bem[- ]vind[oa]|abracos?|abs|att\.?|atenciosamente"
+COMPANY_WORDS = word_set("""
+    ltda eireli epp cia companhia cooperativa associacao associados sociedade industria comercio servicos
+    empreendimentos participacoes construtora construcoes incorporadora engenharia transportes seguros
+    seguradora distribuidora alimentos holding editora editores consultoria tecnologia telecomunicacoes
+    energia imoveis
+""")
+# Written with a capital beside a name, and no part of it.
+_BESIDE_A_NAME = (
+    NOT_NAMES
+    | COMPANY_WORDS
+    | word_set("""
+    relator relatora rel revisor revisora ministro ministra min desembargador desembargadora des desa juiz
+    juiza presidente vogal conselheiro conselheira procurador procuradora promotor promotora defensor
+    defensora prof professor professora diretor diretora secretario secretaria prefeito deputado senador
+    exmo exma excelentissimo autor autora reu re apelante apelado apelada agravante agravado agravada
+    recorrente recorrido recorrida embargante embargado embargada reclamante reclamado reclamada requerente
+    requerido requerida impetrante impetrado paciente exequente executado executada interessado interessada
+    interes testemunha testemunhas vitima advogados advogadas adv advs proc repdo repda repr outro outra
+    outros outras espolio menor locador locadora locatario locataria fiador fiadora contratante contratado
+    contratada vendedor vendedora comprador compradora outorgante outorgado outorgada representante
+    assinatura brasileiro brasileira oab ssp ctps cnh nascido nascida tribunal turma secao vara comarca
+    ministerio estado municipio uniao republica justica direito lei codigo art artigo ementa acordao voto
+    relatorio decisao sentenca recurso processo clausula capitulo rua avenida curso manual tratado
+    comentarios revista dje dj defensoria impte pacte julgado orgao origem advocacia contra versus residente
+    portador
+    """)
 )
-# Whatever follows these is a name, in any case.
-_DECLARES = re.compile(
-    r"""\b(?: meu[ ]nome(?:[ ]completo)?(?:[ ]eh?\b:?|:) | me[ ]chamo | me[ ]chamar[ ]de | my[ ]name[ ]is
-            | (?:nome(?:[ ]completo)?(?:[ ]d[oa][ ](?:cliente|titular|soci[oa]|mae|pai))?
-                |titular|favorecid[oa])[ ]?:
-        )[ ]?""",
-    re.VERBOSE,
-)
-# What follows these may be a name: `_is_suggested` decides.
-_SUGGESTS = re.compile(
-    rf"\b(?:(?:{_GREETING})(?P<pause>,?\n|, )|(?:{_GREETING}|{_TITLE}|meu nome|el[ae] se chama) "
-    r"|(?:sou|aqui eh?|quem fala eh?|falo com|fala com|falando com|em nome d[eao]|nome del[ae] eh?)"
-    r" (?P<article>[oa] )?(?:(?:atendente|consultora?|contadora?|analista) )?)(?:seu (?=\w+[,.!]))?"
-)
-# Someone introduced by their tie to the writer. Only a capital tells `meu sócio Ubirajara` from a verb.
-_RELATIVE = re.compile(
-    r"\b(?:meu|minha|noss[oa]) (?:ex[- ])?(?:soci[oa]|marido|mulher|espos[oa]|filh[oa]|pai|mae|irmao?|chefe"
-    r"|gerente|funcionari[oa]|secretari[oa]|contadora?|advogad[oa]|colega|amig[oa])"
-    r"(?: eh?| se chama|,)? (?:[oa] )?(?=\w)"
-)
-# A name before its owner's number, or opening a turn: `Iracema Tupinambá, CPF ...`, `Iracema aqui,`.
-_CAPITALISED = r"[A-ZÀ-Ý][a-zà-ÿ]{1,20}"
-_STANDS_FIRST = re.compile(
-    rf"\b(?={_CAPITALISED}(?: (?:d[aeo]s? )?{_CAPITALISED}){{1,5}}[ ,(-]{{1,3}}"
-    rf"(?i:(?:cpf|rg)[ :]{{0,2}})?\d{{3}}\.?\d{{3}}\.?\d{{3}})"
-    rf"|(?<=^Cliente: )(?={_CAPITALISED} (?:aqui|falando)[,.!])",
-    re.M,
-)
-_ASKS_NAME = re.compile(
-    r"\b(?:(?:qual|inform|dig|diz|pass|confirm|envi|mand|precis)[^.!?\n]{0,30}(?:seu nome|nome completo)"
-    r"|(?:seu nome|nome completo|se chama)(?:\?|,? por )|com quem (?:eu )?(?:falo|estou falando))"
-)
-# Endings of trades, participles and adverbs: `sou a gestora`, `obrigado novamente`.
-_EVERYDAY_ENDING = re.compile(r"(?:[dts]ora?|ista|nte|ari[oa]|eir[oa]|[ai]d[oa]|vel|ndo|cao|mos|ou|ais)$")
-_LEAD_IN = re.compile(r"(?:(?:claro|sim|oi|ola|eh?|sou|com|[oa])[,.!]? ){0,4}")
-_WORD = re.compile(r"[^\W\d_]+")
-_RUN = re.compile(r"[^\W\d_]{1,30}(?:[ '’-][^\W\d_]{1,30}){0,7}(?![\w@])")
-_BEFORE_A_NAME = re.compile(
-    rf"(?:\b(?:{_GREETING}|{_TITLE}|chamo|nome eh?|(?:sou|aqui eh?|com) [oa])[,!]? )$"
-)
-_PUBLIC_NAME = re.compile(r"\b(?:sao|santa|santo|lei)[ -]$")
-_LINK_BETWEEN = re.compile(rf"[ _.+'’-](?:(?:{'|'.join(sorted(PARTICLES))})[ _.+-])?")
 
 
-def names_in(text: str) -> frozenset[str]:
-    """The folded words of every name that a label, a greeting or an introduction gives away."""
-    plain = fold(text)
-    words: list[str] = []
-    labels = list(LABEL.finditer(text))
-    for label, following in zip(labels, [*labels[1:], None], strict=False):
-        words += _WORD.findall((label["name"] or "").partition("@")[0])
-        if following and _ASKS_NAME.search(plain, label.end(), following.start()):
-            lead_in = _LEAD_IN.match(plain, following.end())
-            words += _name_at(text, lead_in.end() if lead_in else following.end(), certain=True)
-    for cue in _DECLARES.finditer(plain):
-        words += _name_at(text, cue.end(), certain=True)
-    for cue in _SUGGESTS.finditer(plain):
-        words += _name_at(text, cue.end(), certain=False) if _is_suggested(text, cue) else []
-    for cue in _RELATIVE.finditer(plain):
-        if (word := _WORD.match(text, cue.end())) and word[0].istitle() and _ends_as_a_name(text, cue):
-            words += _name_at(text, cue.end(), certain=False)
-    for cue in _STANDS_FIRST.finditer(text):
-        words += _name_at(text, cue.end(), certain=False)
-    for word in _WORD.finditer(plain):
-        if word[0] in GIVEN_NAMES and _is_given_name(text, plain, *word.span()):
-            words += _name_at(text, word.start(), certain=False)
-    return name_words(" ".join(words))
+class Shape(Enum):
+    """What a word may be."""
+
+    GIVEN = auto()
+    SURNAME = auto()
+    WORDLIKE = auto()
+    # In no list: a rare name, a brand or a typo.
+    UNKNOWN = auto()
+    INITIAL = auto()
+    ORDINARY = auto()
 
 
-def name_words(name: str) -> frozenset[str]:
-    return frozenset(word for word in _WORD.findall(fold(name)) if len(word) > 1) - NOT_NAMES
+_NAMES = (Shape.GIVEN, Shape.SURNAME)
 
 
-def _is_suggested(text: str, cue: re.Match[str]) -> bool:
-    """`Bom dia, Iracema!` and `oi iracema,` name someone. `Bom dia, Necessito de ajuda` does not."""
-    if not (run := _RUN.match(text, cue.end())):
-        return False
-    first, *rest = _WORD.findall(run[0])
-    if fold(first) in GIVEN_NAMES:
-        return True
-    if first.istitle():
-        return not cue["pause"] or all(word.istitle() or word in PARTICLES for word in rest)
-    introduced = cue["article"] and rest[:1] in (["e"], ["da"], ["do"], ["de"])
-    alone = not rest or fold(rest[0]) in SURNAMES or introduced
-    # `sou novato` and `o senhor sabe?` introduce nobody.
-    predicate = not cue["article"] and cue[0].startswith(("sou", "aqui", "meu nome", "senhor", "sr ", "sra "))
-    return bool(alone) and not (cue["pause"] or predicate or _EVERYDAY_ENDING.search(fold(first)))
+@dataclass(frozen=True)
+class Name:
+    """The indexes of a name's words in a `Scan`, without its particles."""
+
+    indexes: tuple[int, ...]
+    words: tuple[str, ...]
+    start: int
+    end: int
 
 
-def _ends_as_a_name(text: str, cue: re.Match[str]) -> bool:
-    """After a comma, a capital may only begin a sentence: `falei com meu sócio, Necessito de ajuda`."""
-    run = _RUN.match(text, cue.end())
-    words = _WORD.findall(run[0]) if run and cue[0].endswith(", ") else []
-    return all(word.istitle() or word in PARTICLES for word in words)
+class NameReader:
+    """Reads the names of one text. A `casual` text is a chat, where capitals cannot be counted on."""
 
+    def __init__(self, scan: Scan, *, casual: bool = False) -> None:
+        self.scan = scan
+        self._casual = casual
+        self._lexicon = lists = lexicon()
+        self._shapes = dict.fromkeys(scan.vocabulary & lists.wordlike_given, Shape.WORDLIKE)
+        self._shapes |= dict.fromkeys(scan.vocabulary & lists.wordlike_surnames, Shape.WORDLIKE)
+        for word in scan.vocabulary - lists.words:
+            if word in lists.given:
+                self._shapes[word] = Shape.GIVEN
+            elif word in lists.surnames or _FOREIGN_SURNAME.fullmatch(word[-30:]):
+                self._shapes[word] = Shape.SURNAME
+            elif word not in _BESIDE_A_NAME and not lists.is_ordinary(word):
+                self._shapes[word] = Shape.UNKNOWN
 
-def _is_given_name(text: str, plain: str, start: int, end: int) -> bool:
-    """A common given name needs no cue, unless it is an everyday word too, or names a law or a place."""
-    before, after = plain[max(start - 12, 0) : start], plain[end : end + 20]
-    if _PUBLIC_NAME.search(before) or plain.startswith("joao pessoa", start):
-        return False
-    if plain[start:end] not in WORDLIKE_NAMES:
-        return True
-    surnamed = after.startswith(" ") and "".join(_WORD.findall(after)[:1]) in SURNAMES
-    addressed = before.endswith((", ", ": ")) and after[:1] in ",.!?\n"
-    return text[start:end].istitle() and text[start:end] != "Março" and (surnamed or addressed)
+    def shape(self, index: int) -> Shape:
+        scan = self.scan
+        word = scan.word(index)
+        if len(word) == 1 and scan.written(index).isupper() and not scan.gaps[index][-1:].isdigit():
+            dotted = scan.gaps[index + 1].startswith(".")
+            if dotted or word not in "aeo" or len(scan.word(index + 1)) == 1:
+                return Shape.INITIAL
+        if word == "marco" and "ç" in scan.written(index).lower():
+            return Shape.ORDINARY
+        return self._shapes.get(word, Shape.ORDINARY)
 
+    def evident(self) -> Iterator[Name]:
+        """The names that need no cue, as their words are names."""
+        position = 0
+        for index in self.scan.where(self._shapes) if self._shapes else ():
+            if index >= position and self._may_open(index) and self._is_evident(name := self.starting(index)):
+                position = name.indexes[-1] + 1
+                yield name
 
-def _name_at(text: str, start: int, *, certain: bool) -> list[str]:
-    run = _RUN.match(text, start)
-    words: list[str] = _WORD.findall(run[0]) if run else []
-    if not words or fold(words[0]) in NOT_NAMES:
-        return []
-    name = words[:1]
-    for previous, word in pairwise(words):
-        plain = fold(word)
-        if plain in PARTICLES:
-            continue
-        known = plain in GIVEN_NAMES or plain in SURNAMES
-        # Where the writer uses no capitals, only an everyday word tells that the name is over.
-        unmarked = not words[0].istitle() and (
-            certain or (fold(name[-1]) in GIVEN_NAMES and word == words[-1])
-        )
-        # `Ana da Padaria Sol` says where she works.
-        capital = word.istitle() and (certain or fold(previous) not in PARTICLES or word == words[-1])
-        if plain in NOT_NAMES or not (known or capital or unmarked):
-            break
-        name.append(word)
-    return name
+    def starting(self, first: int) -> Name:
+        """The name that begins with this word, and goes on for as long as its words may be a name's."""
+        indexes = [first]
+        capitals = self._stands_out(first)
+        while len(indexes) < _LONGEST and (following := self._next(indexes[-1], 1)) is not None:
+            if not self._continues(indexes[-1], following, capitals):
+                break
+            indexes.append(following)
+        return self._name(indexes)
 
+    def ending(self, last: int) -> Name | None:
+        """The name that ends with this word, where what follows says that it is a person's."""
+        scan, indexes, index = self.scan, list[int](), last
+        while len(indexes) < _LONGEST:
+            capital = scan.written(index)[:1].isupper()
+            if not capital and indexes and not scan.written(indexes[0]).islower():
+                break
+            if self.shape(index) is Shape.ORDINARY and (not capital or scan.word(index) in _BESIDE_A_NAME):
+                break
+            indexes.insert(0, index)
+            if (previous := self._next(index, -1)) is None or scan.word(index - 1) == "e":
+                break
+            index = previous
+        # A sentence's first word, or a heading's, has a capital too.
+        while len(indexes) > 2 and self.shape(indexes[0]) is Shape.ORDINARY:
+            indexes.pop(0)
+        return self._name(indexes) if indexes else None
 
-def mentions(text: str, names: frozenset[str]) -> Iterator[tuple[int, int]]:
-    """Where the names occur. The words of a full name make one mention."""
-    if not names:
-        return
-    plain = fold(text)
-    runs: list[list[re.Match[str]]] = []
-    for word in _WORD.finditer(plain):
-        if word[0] not in names:
-            continue
-        if runs and _LINK_BETWEEN.fullmatch(plain, runs[-1][-1].end(), word.start()):
-            runs[-1].append(word)
-        else:
-            runs.append([word])
-    for run in runs:
-        if len(run) > 1 or _is_the_person(text, plain, *run[0].span()):
-            yield run[0].start(), run[-1].end()
+    def is_place(self, name: Name) -> bool:
+        """`São Paulo`, `João Pessoa`, `Lei Maria da Penha`."""
+        scan, first = self.scan, name.indexes[0]
+        if name.words[0] in ("santa", "santo") and len(name.words) > 1:
+            return True
+        if scan.gaps[first] in (" ", "-", "\n") and scan.word(first - 1) in ("sao", "santa", "santo", "lei"):
+            # `são` is a verb too: `os réus são João e Maria`.
+            verb = scan.written(first - 1) == "são" and not scan.written(first).islower()
+            return not verb and (len(name.words) <= 2 or scan.written(first - 1)[0].isupper())
+        around = [word for word in scan.words[max(first - 3, 0) : first] if word not in PARTICLES][-1:]
+        after = scan.word(name.indexes[-1] + 1)
+        forms = (name.words, (*around, *name.words), (*name.words, after))
+        return not self._lexicon.places.isdisjoint(forms)
 
+    def _name(self, indexes: list[int]) -> Name:
+        scan, last = self.scan, indexes[-1]
+        dot = self.shape(last) is Shape.INITIAL and scan.gaps[last + 1].startswith(".")
+        words = tuple(scan.words[index] for index in indexes)
+        return Name(tuple(indexes), words, scan.starts[indexes[0]], scan.end(last) + dot)
 
-def _is_the_person(text: str, plain: str, start: int, end: int) -> bool:
-    before = plain[max(start - 24, 0) : start]
-    if _PUBLIC_NAME.search(before) or text[start:end].lower() == "março":
-        return False
-    if plain[start:end] not in WORDLIKE_NAMES or _BEFORE_A_NAME.search(before):
-        return True
-    if before[-2:-1].isdigit():  # 30 Dias
-        return False
-    addressed = before.endswith((", ", ": ")) and plain[end : end + 1] in ",.!?\n"
-    shouted = text[start:end].isupper() and not text[max(start - 12, 0) : end + 12].isupper()
-    return text[start:end].istitle() or addressed or shouted
+    def _next(self, index: int, step: int) -> int | None:
+        """The neighbouring word, past up to two particles, if only a space parts them."""
+        scan = self.scan
+        for _ in range(3):
+            left = min(index, index + step)
+            index += step
+            if not scan.word(index):
+                return None
+            gap = scan.gaps[left + 1]
+            after_initial = len(scan.words[left]) == 1 and _AFTER_INITIAL.fullmatch(gap)
+            if not (gap == " " or after_initial or _SPACE.fullmatch(gap)):
+                return None
+            if scan.words[index] not in _LINKS or self.shape(index) is Shape.INITIAL:
+                return index
+        return None
+
+    def _stands_out(self, first: int) -> bool:
+        """Whether capitals mark the name. Amid other words in upper case, they mark nothing."""
+        scan = self.scan
+        if (written := scan.written(first)).isupper():
+            return not self._casual and (not scan.written(first - 1).isupper() or ":" in scan.gaps[first])
+        return written[0].isupper()
+
+    def _continues(self, last: int, index: int, capitals: bool) -> bool:
+        scan, shape = self.scan, self.shape(index)
+        word, written, previous = scan.words[index], scan.written(index), scan.written(last)
+        new_line = "\n" in "".join(scan.gaps[last + 1 : index + 1])
+        if new_line and (self._casual or scan.gaps[index + 1].lstrip(" ").startswith(":")):
+            return False
+        if "e" in scan.words[last + 1 : index] or scan.gaps[index + 1].startswith("@"):
+            return shape is Shape.SURNAME and self.shape(last) is not Shape.GIVEN
+        if shape in _NAMES:
+            return True
+        if written.islower() and not previous.islower():
+            return self._casual and word in self._lexicon.wordlike_surnames
+        if shape is Shape.INITIAL:
+            return not new_line and scan.gaps[index + 1][:1] != "/"
+        if shape is Shape.WORDLIKE:
+            return True
+        if shape is Shape.UNKNOWN:
+            return written.isupper() == previous.isupper() or len(previous) == 1 or len(word) > 5
+        same_case = written.isupper() == previous.isupper() and len(previous) > 1
+        return capitals and same_case and index == last + 1 and not new_line and word not in _BESIDE_A_NAME
+
+    def _may_open(self, index: int) -> bool:
+        scan, shape = self.scan, self.shape(index)
+        if shape is Shape.WORDLIKE:
+            return scan.words[index] in self._lexicon.wordlike_given or scan.written(index)[0].isupper()
+        return shape is not Shape.ORDINARY
+
+    def _is_evident(self, name: Name) -> bool:
+        first, *rest = shapes = [self.shape(index) for index in name.indexes]
+        written = self.scan.written(name.indexes[0])
+        if not rest or (first in _NAMES and set(rest) == {Shape.ORDINARY}):
+            return self._is_evident_alone(name.words[0], written, first)
+        if first is Shape.GIVEN:
+            return self._is_evident_alone(name.words[0], written, first) or rest[0] is not Shape.UNKNOWN
+        if first is Shape.SURNAME:
+            return True
+        if written.islower():
+            adjacent = name.indexes[1] == name.indexes[0] + 1
+            return rest[0] is Shape.SURNAME or (adjacent and rest[0] is Shape.GIVEN) or self._is_pair(name)
+        if rest[0] in _NAMES or (rest[0] is not Shape.ORDINARY and Shape.SURNAME in rest):
+            return True
+        if first is Shape.WORDLIKE:
+            return self._is_pair(name) or (written.istitle() and shapes[1] is Shape.UNKNOWN)
+        rare = written.istitle() and not self._casual and rest[0] is Shape.UNKNOWN
+        return rare or (name.words[1] in self._lexicon.wordlike_surnames and name.words[1] != "brasil")
+
+    def _is_pair(self, name: Name) -> bool:
+        """`Rosa Dias`. In lower case it takes a third name, as two words may meet by chance."""
+        lists = self._lexicon
+        if name.words[0] not in lists.wordlike_given or name.words[1] not in lists.wordlike_surnames:
+            return False
+        return self.scan.written(name.indexes[0]).istitle() or any(map(lists.is_name, name.words[2:]))
+
+    def _is_evident_alone(self, word: str, written: str, shape: Shape) -> bool:
+        if shape is Shape.SURNAME:
+            return self._casual or written[0].isupper()
+        if shape is not Shape.GIVEN:
+            return False
+        if written.islower() and not self._casual and word in self._lexicon.mostly_names:
+            return False
+        people = self._lexicon.given[word]
+        if len(word) > 5 and (self._casual or written.istitle()):
+            return True
+        return people >= (_KNOWN if len(word) > 3 and (self._casual or written.istitle()) else _WELL_KNOWN)

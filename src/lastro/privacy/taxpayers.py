@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from validate_docbr import CNPJ, CPF
 
 from lastro.privacy.findings import Finding, blanked, merged
+from lastro.privacy.scan import stretches
 
 _DASH = r"[-‐‑‒–—−]"
 _SLASH = r"[/⁄∕]"
@@ -25,6 +26,12 @@ _CNPJ_LABEL = r"(?<![A-Za-z])(?:C\.?N\.?P\.?J|C\.?G\.?C)"
 _LABEL_REACH = 60
 _LINKING_WORDS = r"(?:[\W_]|sob|meu|minha|del[ae]|d[aeo]|[oaée]|eh|n[uú]mero|n[rº°o]?|nro|mf|me){0,16}?"
 
+# Nine digits, or two check digits after letters.
+_CANDIDATE = re.compile(
+    rf"[0-9](?:(?:{_ANY_MARK}\d){{8,}}"
+    rf"|(?:(?<={_SIGN}{{4}}\W\d)|(?<={_SIGN}{{4}}\W{{3}}\d)|(?<={_SIGN}{{5}}))"
+    r"\d(?<![a-z]{4} \d\d)(?!\d))"
+)
 _CURRENCY_BEFORE = re.compile(r"\$\s{0,3}\Z")
 _CENTS_AFTER = re.compile(r",\d\d(?![.,]?\d)")
 # More digits joined on make it part of a case number.
@@ -67,6 +74,14 @@ _DOCUMENTS = (
 
 def taxpayer_numbers(text: str) -> list[Finding]:
     """Every CPF and CNPJ in the text, in order."""
+    return [
+        Finding(start + found.start, start + found.end, found.kind)
+        for start, end in stretches(text, _CANDIDATE, before=_LABEL_REACH + 30, after=30)
+        for found in _numbers(text[start:end])
+    ]
+
+
+def _numbers(text: str) -> list[Finding]:
     found: list[Finding] = []
     for rule in (_punctuated, _loose, _shortened):
         for document in _DOCUMENTS:

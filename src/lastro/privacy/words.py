@@ -1,4 +1,8 @@
-"""The Portuguese words by which a name is told from an ordinary word. All are in folded form."""
+"""The Portuguese words by which a name is told from an ordinary word. All are in folded form.
+
+These lists decide who speaks in a chat, and so its text, which is the key of its paid results: they must not
+change. The lists that may grow are in `include/reference/masking.toml`.
+"""
 
 import re
 import unicodedata

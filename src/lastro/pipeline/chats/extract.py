@@ -5,6 +5,8 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import replace
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
@@ -13,13 +15,14 @@ from lastro.llm import Answer, Job, ask
 from lastro.pipeline.account import Account, Wording
 from lastro.pipeline.chats.exports import Export, Exports
 from lastro.pipeline.chats.progress import Progress
-from lastro.pipeline.chats.rows import CONVERSATIONS, Row, RowStep, RowTriage, rows_of
+from lastro.pipeline.chats.rows import CONVERSATIONS, Row, RowStep, RowTriage, rows_of, shared_terms
 from lastro.pipeline.chats.writing import realign, write_pairs
 from lastro.pipeline.forecasting import likely_calls
 from lastro.pipeline.paying import Payment
 from lastro.pipeline.removal import erase_documents
 from lastro.pipeline.report import Forecast, PaidResult, Report
 from lastro.pipeline.workspace import Workspace
+from lastro.privacy.rare_terms import SharedTerms
 
 WORDING = Wording(CONVERSATIONS, "Conversations are", "conversations", "read", target="FILE")
 # Rows are written in groups, as a disk confirms a group about as fast as one row.
@@ -151,9 +154,14 @@ class ExportRun:
             self._keep(step)
 
     def _keep(self, step: RowStep) -> None:
-        self._ready.append(step)
+        own = frozenset(term for term in step.suspects if term not in self._shared_terms)
+        self._ready.append(replace(step, suspects=own))
         if len(self._ready) >= ROWS_A_WRITE or time.monotonic() - self._written_at > WRITE_EVERY_SECONDS:
             self._write()
+
+    @cached_property
+    def _shared_terms(self) -> SharedTerms:
+        return shared_terms(self._export, self._path)
 
     def _write(self) -> None:
         ready, self._ready = self._ready, []

@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
 from lastro.conversations import (
     JSON_SCHEMA,
+    combine,
     conversations_prompt,
     is_trivial,
     mask,
@@ -16,11 +17,14 @@ from lastro.conversations import (
     request_for,
     validate_reply,
 )
+from lastro.conversations.parts import cut_into
+from lastro.conversations.second_scan import echoed_terms
 from lastro.errors import InputError
 from lastro.llm import Job, Result, Task, model_for
 from lastro.pipeline.chats.exports import SEPARATOR, Export
 from lastro.pipeline.paying import Receipts, part_keys
 from lastro.pipeline.work import Outcome
+from lastro.privacy.rare_terms import SharedTerms
 from lastro.settings import Settings
 from lastro.vault.documents import Document
 from lastro.vault.folder import Vault
@@ -29,6 +33,8 @@ from lastro.vault.folder import Vault
 CONVERSATIONS = "conversations"
 MOST_OUTPUT_TOKENS = 6000
 TYPICAL_OUTPUT_TOKENS = 500
+# Parts are sent in order, so a conversation that was begun has a result among its first.
+_PARTS_PROBED = 8
 
 
 @dataclass(frozen=True)
@@ -49,6 +55,8 @@ class RowStep:
     results: tuple[Result, ...] = ()
     jobs: tuple[Job, ...] = ()
     fault: InputError | None = None
+    # The rare words and long numbers that the results repeat from the conversation.
+    suspects: frozenset[str] = field(default=frozenset(), repr=False)
 
 
 def rows_of(export: Export, path: Path) -> Iterator[tuple[Row, str] | InputError]:
@@ -62,6 +70,13 @@ def rows_of(export: Export, path: Path) -> Iterator[tuple[Row, str] | InputError
         seen[key] += 1
         slug = f"{export.name}{SEPARATOR}{key[:12]}" + (f"-{seen[key]}" if seen[key] > 1 else "")
         yield Row(conversation.row, slug, key), conversation.text
+
+
+def shared_terms(export: Export, path: Path) -> SharedTerms:
+    """Of the whole export, so that no pair's fate depends on which rows were done before it."""
+    rows = (item for item in rows_of(export, path) if not isinstance(item, InputError))
+    # A row that repeats another has a number after its key.
+    return SharedTerms(mask(text).text for row, text in rows if row.slug.endswith(row.key[:12]))
 
 
 class RowTriage:
@@ -95,12 +110,14 @@ class RowTriage:
         if is_trivial(text):
             return RowStep(row, "noise")
         masked = mask(text)
-        parts = parts_of(masked.text, self._max_chars)
-        keys = part_keys(row.key, len(parts))
         try:
-            results = [self._receipts.usable(key, redo_since) for key in keys]
+            parts, results = self._as_paid(row, masked.text, redo_since)
         except InputError as fault:
             return RowStep(row, "broken", fault=fault)
+        if all(results):
+            saved = tuple(filter(None, results))
+            suspects = echoed_terms(combine(result.value for result in saved), text)
+            return RowStep(row, "reused", saved, suspects=suspects)
         validate = partial(validate_reply, masked=masked)
         jobs = tuple(
             Job(
@@ -110,14 +127,34 @@ class RowTriage:
                 export.label_of(row.number),
                 again=bool(redo_since),
             )
-            for key, part, result in zip(keys, parts, results, strict=True)
+            for key, part, result in zip(part_keys(row.key, len(parts)), parts, results, strict=True)
             if result is None
         )
-        return (
-            RowStep(row, "unpaid", jobs=jobs)
-            if jobs
-            else RowStep(row, "reused", tuple(filter(None, results)))
-        )
+        return RowStep(row, "unpaid", jobs=jobs)
+
+    def _as_paid(self, row: Row, text: str, redo_since: str | None) -> tuple[list[str], list[Result | None]]:
+        """The parts to send, and the saved result of each. With all the results, the parts do not matter.
+
+        A result's key holds the number of parts, which are cut from the masked text. Masked otherwise, the
+        same conversation may make more parts or fewer, so it keeps the number that was paid for.
+        """
+
+        def saved(count: int, first: int | None = None) -> list[Result | None]:
+            return [self._receipts.usable(key, redo_since) for key in part_keys(row.key, count)[:first]]
+
+        parts = parts_of(text, self._max_chars)
+        best = parts, saved(len(parts))
+        if all(best[1]) or len(text) < self._max_chars / 2:
+            return best
+        for count in range(max(len(parts) // 2, 1), 2 * len(parts) + 1):
+            if count == len(parts) or not any(saved(count, _PARTS_PROBED)):
+                continue
+            if all(results := saved(count)):
+                return [], results
+            recut = cut_into(text, count, self._max_chars)
+            if recut and sum(map(bool, results)) > sum(map(bool, best[1])):
+                best = recut, results
+        return best
 
     def asks(self, step: RowStep) -> Iterator[tuple[Task, str]]:
         return ((self.task, job.key) for job in step.jobs)

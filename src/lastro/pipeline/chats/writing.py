@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from lastro.conversations import Pair, combine
+from lastro.conversations.second_scan import RARE, held_for
 from lastro.pipeline.chats.exports import Export
 from lastro.pipeline.chats.rows import CONVERSATIONS, RowStep
 from lastro.pipeline.paying import least_current
@@ -36,11 +37,22 @@ def write_pairs(vault: Vault, export: Export, steps: Sequence[RowStep]) -> list[
 def _write(before: Document, export: Export, step: RowStep, transaction: Transaction) -> list[str]:
     vault = before.vault
     after = Document(vault, _manifest(export, step).but(switches=switches_for(before.manifest, export)))
-    files = _files(before, after, combine(result.value for result in step.results), step.row.number)
+    files = _files(before, after, _scanned(before, step), step.row.number)
     return replace_files(before, after.manifest, files, transaction) + [
-        f"{file.path.relative_to(vault.root)} had personal data, and waits for your review."
+        f"{file.path.relative_to(vault.root)} may have personal data, and waits for your review."
         for file in files
         if file.entry.held
+    ]
+
+
+def _scanned(before: Document, step: RowStep) -> list[Pair]:
+    """The row's pairs after the second scan. One that was written with no such doubt is not judged again."""
+    pairs = combine(result.value for result in step.results)
+    ids = chunk_ids(before.slug, [body_of(pair.question, pair.answer, pair.links) for pair in pairs])
+    passed = {entry.id for entry in before.manifest.chunks if RARE not in entry.fields.get(HELD_BACK, ())}
+    return [
+        pair if chunk_id in passed else held_for(pair, step.suspects)
+        for pair, chunk_id in zip(pairs, ids, strict=True)
     ]
 
 

@@ -1,0 +1,67 @@
+"""Finds the people in a chat: those whom it introduces, and those whose names need no introduction."""
+
+from collections.abc import Iterator
+
+from lastro.privacy.findings import Finding
+from lastro.privacy.introductions import mentions
+from lastro.privacy.lexicon import lexicon
+from lastro.privacy.names import Name, NameReader, Shape
+from lastro.privacy.scan import Phrases, Scan
+from lastro.privacy.words import WORDLIKE_NAMES, word_set
+
+# After these, a word that is no ordinary one is a name, and so is a given name that is one.
+_PERSON = Phrases(
+    "mae, pai, filho, filha, marido, esposo, esposa, mulher, irmao, irma, tio, tia, avo, vo, neto, neta,"
+    "sogro, sogra, primo, prima, cunhado, cunhada, sobrinho, sobrinha, genro, nora, namorado, namorada,"
+    "noivo, noiva, vizinho, vizinha, amigo, amiga, colega, socio, socia, chefe, patrao, patroa, gerente,"
+    "atendente, vendedor, vendedora, tecnico, motorista, entregador, motoboy, porteiro, sindico, corretor,"
+    "corretora, contador, contadora, advogado, advogada, professor, professora, aluno, aluna, paciente,"
+    "titular, dependente, moca, rapaz, dona, dna, sr, sra, dr, dra, doutor, doutora, nome, nome de,"
+    "nome da, nome do, sobrenome, apelido, chama, chamo, chamam de, ass, sou o, sou a, aqui e o, aqui e a,"
+    "aqui eh o, aqui eh a, falei com, falar com, fala com, falo com, falei c, fala c, falar c,"
+    "atendido por, atendida por, atendido pela, atendida pela, atendido pelo, atendida pelo, procurar,"
+    "procura, procure, aos cuidados de, a/c, seu",
+    r"(?: del[ae]| completo)?[.,:]?(?: (?:eh?|era|se chama|chama|por))?(?: [oa])? (?=[a-z])",
+)
+_ARTICLES = word_set("a o da do pra pro pela pelo com")
+# Parts of how someone is called.
+_FAMILIAR = word_set("dona seu")
+
+
+def find_names(scan: Scan, known: frozenset[str]) -> tuple[list[Finding], frozenset[str]]:
+    """Where people are named, and the words of their names with those already `known`."""
+    reader = NameReader(scan, casual=True)
+    names = [name for name in [*reader.evident(), *_cued(reader)] if not reader.is_place(name)]
+    words = known.union(
+        word
+        for name in names
+        for index, word in zip(name.indexes, name.words, strict=True)
+        if reader.shape(index) in (Shape.GIVEN, Shape.SURNAME, Shape.UNKNOWN) or word in WORDLIKE_NAMES
+    )
+    spans = [*((name.start, name.end) for name in names), *mentions(scan, words)]
+    return [Finding(_with_title(scan, start), end, "PESSOA") for start, end in spans], words
+
+
+def _cued(reader: NameReader) -> Iterator[Name]:
+    scan, lists = reader.scan, lexicon()
+    for cue in _PERSON.found_in(scan):
+        index = scan.index_from(cue.end())
+        word, shape = scan.words[index], reader.shape(index)
+        if shape is Shape.WORDLIKE:
+            popular = word in lists.popular_wordlike and cue["phrase"] not in ("seu", "procurar", "procura")
+            if popular or scan.written(index).istitle():
+                yield reader.starting(index)
+        elif shape not in (Shape.ORDINARY, Shape.INITIAL):
+            yield reader.starting(index)
+    # `a Rosa pediu`
+    for index in scan.where(lists.popular_wordlike):
+        if scan.written(index).istitle() and scan.word(index - 1) in _ARTICLES and scan.gaps[index] == " ":
+            name = reader.starting(index)
+            if all(reader.shape(each) is not Shape.ORDINARY for each in name.indexes):
+                yield name
+
+
+def _with_title(scan: Scan, start: int) -> int:
+    index = scan.index_from(start)
+    titled = scan.word(index - 1) in _FAMILIAR and scan.gaps[index] == " "
+    return scan.starts[index - 1] if titled else start

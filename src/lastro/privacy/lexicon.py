@@ -1,0 +1,139 @@
+"""The word lists that tell a name from an ordinary word: the census, surnames and dictionaries.
+
+They are read on first use, and all are in folded form: lower case, without accents.
+"""
+
+import csv
+import gzip
+import re
+import tomllib
+from collections.abc import Container, Iterator
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from itertools import combinations
+
+from lastro.bundled import bundled
+from lastro.privacy.words import GIVEN_NAMES, NOT_NAMES, PARTICLES, fold
+
+# The dictionaries hold proper names too. An entry that is the name of this many people is there as a name.
+_PEOPLE_OF_A_NAME = 1500
+# With fewer people, a name that is also a word is most likely a slip of the census taker.
+_PEOPLE_OF_A_WORDLIKE_NAME = 400
+# After a word such as `mãe`, a word that is the name of this many people is that name.
+_PEOPLE_OF_MANY = 12_000
+# Endings that make words and not names, for the many derived words that no dictionary lists.
+_DERIVED = re.compile(
+    r"(?:c(?:ao|oes)|mentos?|mente|dades?|age[mn]s?|ve(?:l|is)|ismos?|[ae]ncias?"
+    r"|logi[ac][aos]{0,2}|tori[oa]s?"
+    r"|[ai]d[oa]s|izad[oa]|izar|tiv[oa]s?|[aei]ndo|[aei]r?[ae]?mos|[aei]r[ae]m|ou|ciona(?:l|is)|dora?e?s?"
+    r"|[dt]orias?|[cn]iari[oa]s?|[tn]ari[oa]s?|[tfgm]ic[oa]s?|[cr]ia(?:l|is)|istas?)$"
+)
+_DRAWN_OUT = re.compile(r"(.)\1{2,}|(.)\2$")
+_LAUGHTER = re.compile(r"k{3,}|[aeiu]?(?:h[aeiu]{1,2}|rs|ks){2,}h?")
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    # The given names that are no ordinary word, and how many people have each.
+    given: dict[str, int]
+    # Of those, the few that a formal text may use as words: `marcos`, `vera`.
+    mostly_names: frozenset[str]
+    surnames: frozenset[str]
+    # Names that are ordinary words too, such as `rosa` and `dias`.
+    wordlike_given: frozenset[str]
+    wordlike_surnames: frozenset[str]
+    popular_wordlike: frozenset[str]
+    # Portuguese and English words, less the names above that are no ordinary word.
+    words: frozenset[str]
+    # Each is a name's words, without its particles.
+    places: frozenset[tuple[str, ...]]
+    public_figures: frozenset[tuple[str, ...]]
+    public_surnames: frozenset[str]
+
+    def is_name(self, word: str) -> bool:
+        """Whether it is a known name and nothing else."""
+        return word in self.given or word in self.surnames
+
+    def is_wordlike(self, word: str) -> bool:
+        return word in self.wordlike_given or word in self.wordlike_surnames
+
+    def is_ordinary(self, word: str) -> bool:
+        """Whether it is a word of the language, even if derived or drawn out: `reagendamento`, `oiii`."""
+        if word in self.words:
+            return True
+        if self.is_name(word):
+            return False
+        if len(word) < 3 or _LAUGHTER.fullmatch(word):
+            return True
+        stems = (word.removesuffix("s"), _DRAWN_OUT.sub(r"\1\2", word), re.sub(r"^(?:re|des|pre)", "", word))
+        derived = len(word) > 6 and _DERIVED.search(word, len(word) - 8)
+        return bool(derived) or any(len(stem) > 1 and stem in self.words for stem in stems)
+
+
+@cache
+def lexicon() -> Lexicon:
+    folder = bundled("include") / "reference"
+    lists = tomllib.loads((folder / "masking.toml").read_text(encoding="utf-8"))
+    with (folder / "prenomes.csv").open(encoding="utf-8", newline="") as file:
+        census = {name.lower(): int(people) for name, people in list(csv.reader(file))[1:]}
+    with (folder / "ministros.csv").open(encoding="utf-8", newline="") as file:
+        ministers = [
+            row[column] for row in csv.DictReader(file) for column in ("nome_completo", "nome_usual")
+        ]
+    everyday = {*lists["words"].split(), *NOT_NAMES}
+    wordlike_surnames = frozenset(lists["wordlike_surnames"].split())
+    mostly_names = frozenset(lists["mostly_names"].split())
+    wordlike_given = set(lists["wordlike_given_names"].split()) - mostly_names
+    words = {*_dictionary("pt"), *_dictionary("en"), *everyday, *wordlike_given, *wordlike_surnames}
+    surnames = frozenset(lists["surnames"].split()) - wordlike_surnames
+    excluded = everyday | wordlike_given | wordlike_surnames | surnames - GIVEN_NAMES
+    given = {
+        name: people
+        for name, people in census.items()
+        if name not in excluded and len(name) > 2 and (people >= _PEOPLE_OF_A_NAME or name not in words)
+    }
+    rare = {name for name, people in census.items() if people >= _PEOPLE_OF_A_WORDLIKE_NAME} - given.keys()
+    words.difference_update(given, surnames)
+    figures = [name_key(name) for name in lists["public_figures"].split(",")]
+    common = surnames | wordlike_surnames | wordlike_given | given.keys()
+    return Lexicon(
+        given=given,
+        mostly_names=mostly_names,
+        surnames=surnames,
+        wordlike_given=frozenset(wordlike_given | {name for name in rare - excluded if len(name) > 2}),
+        wordlike_surnames=wordlike_surnames,
+        popular_wordlike=frozenset(name for name in wordlike_given if census.get(name, 0) >= _PEOPLE_OF_MANY),
+        words=frozenset(words),
+        places=frozenset(map(name_key, lists["places"].split(","))),
+        public_figures=frozenset(
+            [*map(name_key, ministers), *(form for name in figures for form in _short(name, common))]
+        ),
+        public_surnames=frozenset(word for name in figures for word in name[1:]) - common,
+    )
+
+
+def name_key(name: str) -> tuple[str, ...]:
+    """A name's folded words without its particles, so that two spellings of it compare equal."""
+    return tuple(word for word in re.findall(r"[a-z]+", fold(name)) if word not in PARTICLES)
+
+
+def _short(name: tuple[str, ...], common: Container[str]) -> Iterator[tuple[str, ...]]:
+    """The forms in which an author is cited. One of common names alone, which many people share, is not."""
+    yield name
+    for length in range(2, len(name)):
+        for form in combinations(name, length):
+            if (
+                length > 3
+                or (form == name[:length] and length > 2)
+                or not all(word in common for word in form)
+            ):
+                yield form
+
+
+def _dictionary(language: str) -> list[str]:
+    """pyspellchecker's list, folded as bytes: its own loader takes several times as long."""
+    packed = (files("spellchecker") / "resources" / f"{language}.json.gz").read_bytes()
+    latin = gzip.decompress(packed).decode().encode("latin-1", "ignore")
+    folding = fold(bytes(range(256)).decode("latin-1")).encode("latin-1", "replace")
+    return latin.translate(folding).decode("latin-1").split('"')[1::2]

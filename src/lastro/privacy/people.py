@@ -1,0 +1,242 @@
+"""Finds the private people in a document: parties, relatives, witnesses and lawyers.
+
+A name is private unless something says that it is public. What the whole document says of it holds for every
+mention, so `Fulana Szymanski, CPF ...` in the preamble makes a later `Szymanski` private too.
+"""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import combinations, pairwise
+
+from lastro.privacy import public_names
+from lastro.privacy.findings import Finding
+from lastro.privacy.lexicon import lexicon
+from lastro.privacy.names import Name, NameReader, Shape
+from lastro.privacy.scan import Phrases, Scan
+from lastro.privacy.words import word_set
+
+
+def _inflected(stems: str) -> str:
+    return ",".join(stem + ending for stem in stems.split() for ending in ("o", "a", "os", "as"))
+
+
+_LEAD = (
+    r"(?:\s?\([aes]{1,3}\)|\s\d\d?){0,2}(?P<label>\"?[ ]{0,12}[:|–-]|,|\.(?<![a-z]{5}\.))?"
+    r"[\s\"“'(]{0,12}(?:(?:[oa]\s)?(?:sra?|srta|dra?|senhora?)\.?(?:\(a\)\.?)?\s{1,2})?"
+)
+# Only a human being is called so.
+_PERSONS = Phrases(
+    "sr, sra, srta, srs, dr, dra, senhor, senhora, dona, doutor, doutora, nome, nome completo, nome social,"
+    "eu, testemunha, testemunhas, informante, depoente, declarante, vitima, menor, menores, crianca,"
+    "adolescente, infante, paciente, pai, mae, genitor, genitora, avo, irma, irmao, marido, conjuge,"
+    "filiacao, curador, curadora, tutor, tutora, adv, advs, de cujus, espolio de, filho de, filha de,"
+    "casado com, casada com, vulgo, alcunha de, apelido de, conhecido como, conhecida como, chamado,"
+    "chamada, servidor, servidora,"
+    + _inflected(
+        "advogad filh espos companheir net ti sobrinh entead herdeir falecid acusad denunciad ofendid"
+    )
+    + ","
+    + _inflected("investigad indiciad condenad empregad funcionari alun perit prepost segurad soldad vizinh"),
+    _LEAD,
+)
+# These may be companies or public bodies too.
+_PARTIES = Phrases(
+    "autor, autora, autores, reu, re, reus, correu, apelante, apelantes, agravante, agravantes, recorrente,"
+    "recorrentes, embargante, reclamante, requerente, requerentes, impetrante, exequente, querelante,"
+    "outorgante, inventariante, contratante, locador, locadora, fiador, fiadora, comprador, compradora,"
+    "vendedor, vendedora, devedor, devedora, credor, credora, doador, doadora, avalista, titular,"
+    "representante, representante legal, responsavel, cliente, procurador, procuradora, em face de,"
+    "em desfavor de, em favor de, interposto por, interposta por, ajuizada por, proposta por, movida por,"
+    "opostos por, impetrado por, representado por, representada por, depoimento de,"
+    + _inflected("apelad agravad recorrid embargad reclamad requerid executad interessad outorgad contratad")
+    + ","
+    + _inflected("locatari soci beneficiari favorecid donatari"),
+    _LEAD,
+)
+# What a legal text says of a person right after the name.
+_QUALIFICATIONS = Phrases(
+    "cpf, rg, oab, ctps, portador, portadora, residente, nacionalidade, de nacionalidade, menor impubere,"
+    "inscrito no cpf, inscrita no cpf, inscrito na oab, inscrita na oab, ja qualificado, ja qualificada,"
+    "filho de, filha de, vulgo," + _inflected("brasileir solteir casad divorciad viuv nascid")
+)
+_BEFORE_QUALIFICATION = re.compile(r"\.?\s{0,2}[,(|–-]\s{0,3}")
+_INITIALS = re.compile(r"(?<![\w.])[A-Z](?:\. ?| )(?:(?:(?i:d[aeo]s?) )?[A-Z]\b\.? ?){1,6}")
+_TITLES = word_set("sr sra srta dr dra senhor senhora dona testemunha menor")
+_GENERATIONS = word_set("filho filha neto neta junior jr sobrinho")
+
+
+@dataclass(frozen=True)
+class Cast:
+    """Who is who in a document."""
+
+    # The words of private people's names, and their initials as one word.
+    private: frozenset[str] = frozenset()
+    initials: frozenset[str] = frozenset()
+    # Any two words of a name, in order: of those introduced as private people, and of judges and authors.
+    introduced: frozenset[tuple[str, ...]] = frozenset()
+    public: frozenset[tuple[str, ...]] = frozenset()
+
+
+def find_people(scan: Scan, known: Cast) -> tuple[list[Finding], Cast]:
+    """The private names in a text, and the cast of its document with what this text adds."""
+    reader = NameReader(scan)
+    introduced = {name.start: name for name in _introduced(reader)}
+    named = _in_order([*introduced.values(), *reader.evident()])
+    public, certain, uncertain = _sorted_out(reader, named, introduced)
+    cast = Cast(
+        introduced=known.introduced.union(*map(_pairs, certain)),
+        public=known.public.union(*map(_pairs, public), (name.words[-1:] for name in public)),
+    )
+    private = certain + [name for name in uncertain if not _is_known_as_public(name, cast)]
+    words = (word for name in private for i, word in enumerate(name.words) if _identifies(reader, name, i))
+    initials = ("".join(name.words) for name in private if all(len(word) == 1 for word in name.words))
+    cast = Cast(known.private.union(words), known.initials.union(initials), cast.introduced, cast.public)
+    settled = {index for name in named if len(name.words) > 1 for index in name.indexes}
+    settled.update(name.indexes[0] for name in [*public, *private])
+    spans = [(name.start, name.end) for name in [*private, *_mentions(reader, cast, settled)]]
+    return [Finding(*span, "PESSOA") for span in [*spans, *_known_initials(scan, cast)]], cast
+
+
+def _introduced(reader: NameReader) -> Iterator[Name]:
+    """Names that a role before them, or a qualification after them, gives to a private person."""
+    scan = reader.scan
+    for phrases in (_PERSONS, _PARTIES):
+        for cue in phrases.found_in(scan):
+            first = scan.index_from(cue.end())
+            while scan.word(first) and scan.starts[first] - cue.end() < 300:
+                if scan.starts[first] != cue.end() and scan.starts[first - 1] < cue.end():
+                    break
+                if not (name := _after_role(reader, first, cue, human=phrases is _PERSONS)):
+                    break
+                yield name
+                # `filho de Fulano e de Beltrana`, `testemunhas: Fulano, Beltrano`.
+                first = name.indexes[-1] + 1
+                if scan.word(first) == "e":
+                    first += 1 + (scan.word(first + 1) == "de")
+                elif scan.gaps[first] != ", " or not cue["phrase"].endswith("s"):
+                    break
+    for cue in _QUALIFICATIONS.found_in(scan):
+        last = scan.index_from(cue.start()) - 1
+        gap = scan.gaps[last + 1]
+        apart = _BEFORE_QUALIFICATION.fullmatch(gap) or (gap.isspace() and len(cue["phrase"]) <= 3)
+        if last >= 0 and apart and (name := reader.ending(last)):
+            shapes = {reader.shape(index) for index in name.indexes}
+            if shapes - {Shape.ORDINARY, Shape.WORDLIKE, Shape.INITIAL} or (
+                len(name.words) > 1 and (shapes != {Shape.ORDINARY} or cue["phrase"].startswith("brasileir"))
+            ):
+                yield name
+
+
+def _after_role(reader: NameReader, first: int, cue: re.Match[str], *, human: bool) -> Name | None:
+    scan, shape, labelled = reader.scan, reader.shape(first), (cue["label"] or "")[-1:]
+    if shape is Shape.ORDINARY:
+        return None
+    name, written = reader.starting(first), scan.written(first)
+    several = len(name.words) > 1 and reader.shape(name.indexes[1]) is not Shape.ORDINARY
+    if shape is Shape.INITIAL:
+        return name if several else None
+    if shape in (Shape.GIVEN, Shape.SURNAME):
+        return name if len(written) > 3 or not written.islower() else None
+    if written.islower():
+        # The dictionary lacks many legal terms, as in `herdeiro fideicomissário`.
+        expected = labelled == ":" or cue["phrase"] in _TITLES
+        return name if (expected and several) or (shape is Shape.UNKNOWN and expected and human) else None
+    if shape is Shape.WORDLIKE:
+        return (
+            name
+            if several or (written.istitle() and labelled != ".") or (human and labelled == ":")
+            else None
+        )
+    # One unknown word in upper case is more likely an agency's acronym.
+    return name if several or written.istitle() or (human and len(written) > 4) else None
+
+
+def _in_order(names: Iterable[Name]) -> list[Name]:
+    """Without those that lie inside another."""
+    ordered: list[Name] = []
+    for name in sorted(names, key=lambda name: (name.start, -name.end)):
+        if not ordered or name.end > ordered[-1].end:
+            ordered.append(name)
+    return ordered
+
+
+def _sorted_out(
+    reader: NameReader, names: list[Name], introduced: dict[int, Name]
+) -> tuple[list[Name], list[Name], list[Name]]:
+    """The judges and authors, the people said to be private, and the rest. Places and firms are left out."""
+    scan = reader.scan
+    public, certain, uncertain = list[Name](), list[Name](), list[Name]()
+    signed = [edge for span in public_names.signatures(scan) for edge in span]
+    bench: Name | None = None
+    author: Name | None = None
+    for name in names:
+        has_role = any(scan.starts[index] in introduced for index in name.indexes)
+        listed = not has_role and bench is not None and public_names.is_listed_after(scan, bench, name)
+        cited = public_names.is_cited(scan, name)
+        if cited and not has_role and uncertain and public_names.is_coauthor(scan, uncertain[-1], name):
+            public.append(uncertain.pop())
+        coauthor = not has_role and author is not None and public_names.is_coauthor(scan, author, name)
+        author = name if cited else None
+        bench = name if listed or public_names.opens_a_bench(scan, name) else None
+        if bench or cited or coauthor or public_names.holds_office(scan, name):
+            public.append(name)
+        elif has_role:
+            firm = public_names.is_firm(reader, name) or (
+                name.words in lexicon().places and len(name.words) == 1
+            )
+            certain += [] if firm else [name]
+        elif bisect_right(signed, name.start) % 2:
+            public.append(name)
+        elif not public_names.names_a_thing(reader, name):
+            uncertain.append(name)
+    return public, certain, uncertain
+
+
+def _pairs(name: Name) -> Iterator[tuple[str, ...]]:
+    return combinations(name.words, 2)
+
+
+def _is_known_as_public(name: Name, cast: Cast) -> bool:
+    lists, words = lexicon(), tuple("junior" if word == "jr" else word for word in name.words)
+    if len(words) == 1:
+        famous = words[0] in lists.public_surnames or words in lists.public_figures
+        return famous or (words in cast.public and words[0] not in lists.given)
+    pairs = set(pairwise(name.words))
+    if pairs <= cast.introduced:
+        return False
+    return words in lists.public_figures or pairs <= cast.public
+
+
+def _identifies(reader: NameReader, name: Name, position: int) -> bool:
+    """Whether this word of the name, alone, would point to the person."""
+    word = name.words[position]
+    return (
+        reader.shape(name.indexes[position]) not in (Shape.ORDINARY, Shape.INITIAL)
+        and word not in _GENERATIONS
+    )
+
+
+def _mentions(reader: NameReader, cast: Cast, settled: set[int]) -> Iterator[Name]:
+    """Private people called by a part of their name that is not evidently one: `Szymanski`, `Rosa`."""
+    scan, position = reader.scan, 0
+    for index in scan.where(cast.private) if cast.private else ():
+        if index < position or index in settled or reader.shape(index) is Shape.ORDINARY:
+            continue
+        name = reader.starting(index)
+        if reader.shape(index) is Shape.WORDLIKE and name.words[:2] not in cast.introduced:
+            written = scan.written(index)
+            shouted = written.isupper() and not (scan.written(index - 1) + scan.written(index + 1)).isupper()
+            phrase = len(name.words) > 1 and name.words[1] not in cast.private
+            if phrase or not (written.istitle() or shouted) or scan.gaps[index].strip()[-1:].isdigit():
+                continue
+        if not (public_names.holds_office(scan, name) or public_names.names_a_thing(reader, name)):
+            position = name.indexes[-1] + 1
+            yield name
+
+
+def _known_initials(scan: Scan, cast: Cast) -> Iterator[tuple[int, int]]:
+    for found in _INITIALS.finditer(scan.text) if cast.initials else ():
+        if "".join(re.findall(r"\b[A-Z]\b", found[0])).lower() in cast.initials:
+            yield found.start(), found.start() + len(found[0].rstrip())
