@@ -43,8 +43,12 @@ class DiskFullError(LastroError):
         return f"{place}: the disk is full ({cause}). Free some space, and run again: nothing is lost."
 
 
+def is_lack_of_room(error: OSError) -> bool:
+    return error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
+
 def explained(error: OSError) -> LastroError:
     """What the system refused, for the user."""
-    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+    if is_lack_of_room(error):
         return DiskFullError(error.filename or "A write failed", str(error.strerror))
     return LastroError(f"{error}. Check the permissions and the disk, and run again: nothing is lost.")

@@ -43,16 +43,16 @@ def test_edits_made_while_a_document_is_cut_and_verified_again_are_not_lost(user
 
 
 def test_edits_made_after_a_crash_are_kept_aside_when_the_next_run_completes_it(user, chunks, monkeypatch):
-    recover = transaction.recover
+    complete = transaction.complete
 
     def die_once_committed(root, staging):
         if "_INDEX.md" in {path.name for path in staging.rglob("*")}:
             raise Death
-        recover(root, staging)
+        complete(root, staging)
 
     edit(chunks[1], "tags: []", "tags: [antes]")
     with monkeypatch.context() as patch:
-        patch.setattr(transaction, "recover", die_once_committed)
+        patch.setattr(transaction, "complete", die_once_committed)
         with pytest.raises(Death):
             user.ingest()
     edit(chunks[1], "marco1 abre", "marco1, revisto, abre")

@@ -82,3 +82,20 @@ def test_a_comment_outlives_the_field_above_it(value):
 def test_new_fields_change_no_other_value(header):
     text, new = f"---\n{header}---\n\nTexto.\n", {"b": [1], "c": "x"}
     assert fields_of(rewrite(text, "f.md", new, order="abc"), "f.md") == fields_of(text, "f.md") | new
+
+
+@pytest.mark.parametrize(
+    "field",
+    [
+        '"b": 0.8  # meu',
+        "'b' : x",
+        "b:  # meu\n  - x  # um\n  - y",
+        "b:\n- x",
+        "b: |\n  x\n\n  # y",
+        "b: [\n]",
+    ],
+)
+def test_a_dropped_field_leaves_nothing_however_it_is_written(field):
+    text = f'---\na: 1\n{field}\n# minhas notas\n"c": null\n---\n\nTexto.\n'
+    assert fields_of(rewrite(text, "f.md", {}, ["b"]), "f.md") == {"a": 1, "c": None}
+    assert rewrite(text, "f.md", {}, ["b"]).replace("\n\n#", "\n#") == text.replace(f"{field}\n", "")

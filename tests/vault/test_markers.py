@@ -86,7 +86,7 @@ def test_an_edit_is_overwritten_neither_by_a_commit_nor_by_its_recovery(tmp_path
     assert (note.read_text(), other.exists()) == ("theirs", False)
 
     note.write_text("as read")
-    monkeypatch.setattr(transaction, "recover", lambda *_: None)
+    monkeypatch.setattr(transaction.Transaction, "_apply", lambda _: None)
     commit()
     note.write_text("theirs")
     recover(tmp_path, staging)

@@ -101,8 +101,11 @@ class Answering:
                 return Answer(job, "failed", error=setback.error)
             try:
                 self._calls.require_means()
+                self._results.require_savable(job.key)
             except UnpaidError as error:
                 return Answer(job, "unpaid", error=str(error))
+            except InputError as error:
+                return Answer(job, "failed", error=str(error).rstrip("."))
             exchange = Exchange(self._wrappers, self._task, job)
             progress = _Progress(job, exchange, exchange.request, self._replies, self._replies)
             try:

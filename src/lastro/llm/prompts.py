@@ -9,6 +9,7 @@ from lastro.editors import as_saved
 from lastro.errors import InputError, UsageError
 from lastro.settings import Settings
 from lastro.vault import frontmatter
+from lastro.vault.conflicts import conflict_in, has_markers
 from lastro.vault.naming import digest
 
 _PLACEHOLDER = re.compile(r"\{([^\W\d]\w*)\}")
@@ -38,6 +39,8 @@ def load_prompt(
         raise UsageError(f"{path}: the prompt cannot be read: {error.strerror}. Restore it.") from error
     except InputError as error:
         raise UsageError(str(error)) from error
+    if has_markers(text):
+        raise UsageError(str(conflict_in(path)))
     _, template = frontmatter.split(text)
     used, spare = set(_PLACEHOLDER.findall(template)), set(optional)
     known = spare.union(placeholders)

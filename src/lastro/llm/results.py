@@ -10,8 +10,9 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 from lastro.editors import as_saved
 from lastro.errors import InputError
 from lastro.settings import Settings
+from lastro.vault.conflicts import conflict_in, has_markers
 from lastro.vault.naming import fingerprint
-from lastro.vault.writing import write_atomically
+from lastro.vault.writing import refusing, require_writable, write_atomically
 
 
 class Result(BaseModel):
@@ -56,13 +57,20 @@ class Results:
         text = json.dumps(_HISTORY.dump_python(history, mode="json"), ensure_ascii=False, indent=1)
         write_atomically(self._path(key), f"{text}\n".encode())
 
+    def require_savable(self, key: str) -> None:
+        """Raises WriteRefusedError if a result could not be saved, and so would be paid for again."""
+        with refusing():
+            require_writable(self._path(key).parent)
+
     def _history(self, key: str) -> list[Result]:
         path = self._path(key)
         try:
             return _HISTORY.validate_json(as_saved(path.read_bytes()))
-        except FileNotFoundError:
+        except (FileNotFoundError, NotADirectoryError):
             return []
         except ValidationError:
+            if has_markers(as_saved(path.read_bytes())):
+                raise conflict_in(path) from None
             cure = "Restore it from a backup, or delete it to pay for it again"
             raise InputError(str(path), "the saved result is damaged", cure) from None
 

@@ -10,6 +10,7 @@ from lastro.errors import InputError
 from lastro.model import Tokenizer
 from lastro.pipeline.chats.vertex import stale_exports
 from lastro.pipeline.graph import graph_problems
+from lastro.pipeline.housekeeping import misplaced, unfinished_changes, unindexed_edits, unsound_records
 from lastro.pipeline.points import Projector, faults_of
 from lastro.pipeline.workspace import Workspace
 from lastro.settings import Settings
@@ -59,6 +60,8 @@ def check_workspace(workspace: Workspace) -> Findings:
             for slug, count in strays.items()
         ]
         findings.problems += [each for each in graph_problems(workspace) if each not in findings.problems]
+        findings.problems += unsound_records(vault)
+        findings.notes += unfinished_changes(vault)
         findings.notes += _changed_sources(workspace, sources)
         if pending := workspace.store.count_without_dense():
             findings.notes.append(f"{pending} points await their dense vector. Run `lastro ingest`.")
@@ -73,8 +76,11 @@ def _check_document(workspace: Workspace, document: Document, points: int, findi
     findings.points += points
     findings.edited += [f"{document.slug}/{file.path.name}" for file in document.files if file.edited]
     findings.problems += map(str, faults_of(document))
-    if document.manifest.is_cut_here:
+    findings.problems += [*misplaced(document), *unindexed_edits(document)]
+    if document.manifest.is_cut_here and not document.moved:
         findings.problems += _lost_text(document)
+    if any(file.in_conflict for file in document.files):
+        return  # its points are rightly those of before the merge
     stored = workspace.store.points_of(document.slug) if points else {}
     # Points loaded while the model was unavailable were cut by the estimate, and are right for that.
     differences = _differences(workspace, document, stored, workspace.tokenizer)

@@ -9,6 +9,7 @@ from lastro.errors import InputError
 from lastro.reading import SUFFIXES, is_litter, looks_like_chat
 from lastro.reading.chunk_folders import is_chunk_folder
 from lastro.reading.stj import looks_like_decisions
+from lastro.vault.conflicts import is_conflicted_copy
 from lastro.vault.folder import Vault
 
 # Among a folder's files, one of these was surely meant to be read: passing over it would lose a document.
@@ -30,6 +31,7 @@ class Discovery:
     errors: list[InputError] = field(default_factory=list)
     # Files of no format that we read.
     passed_over: list[Path] = field(default_factory=list)
+    conflicted_copies: list[Path] = field(default_factory=list)
 
 
 def discover(vault: Vault, paths: Sequence[Path]) -> Discovery:
@@ -71,6 +73,8 @@ def _walk(vault: Vault, top: Path, discovery: Discovery) -> None:
                 continue
             if chats:
                 discovery.exports.append(Found(path, named=False))
+            elif is_conflicted_copy(path):
+                discovery.conflicted_copies.append(path)
             # Reading refuses a chat that is out of its place, and gives the cure.
             elif _is_document(path) or looks_like_chat(path):
                 discovery.found.append(Found(path, named=False))

@@ -1,16 +1,18 @@
 """The read stage as a whole: finds the sources, reads or adopts each, and follows deletions."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from lastro.errors import UsageError
+from lastro.errors import InputError, UsageError
 from lastro.pipeline.adopt import adopt
 from lastro.pipeline.catalog import Catalog
 from lastro.pipeline.discovery import Discovery, Found, discover
+from lastro.pipeline.housekeeping import survey, tidied_manifests
 from lastro.pipeline.read import read_source
 from lastro.pipeline.removal import delete_missing
 from lastro.pipeline.report import Outcome, Report, Request, a_few, failure
 from lastro.pipeline.workspace import Workspace
 from lastro.vault.folder import Vault
+from lastro.vault.writing import refusing
 
 READ = "read"
 
@@ -26,7 +28,8 @@ def take_in(
     discovery = find_sources(vault, request)
     report.result(READ)
     with vault.locked():
-        catalog = Catalog(vault)
+        unusable: set[str] = set()
+        catalog = Catalog(vault, tidied_manifests(vault, report, unusable))
         slugs = []
         for outcomes in _outcomes(workspace, catalog, discovery, request, report):
             for outcome in outcomes:
@@ -34,7 +37,12 @@ def take_in(
             slugs += [outcome.slug for outcome in outcomes if outcome.slug]
             if on_read:
                 on_read([outcome.slug for outcome in outcomes if outcome.slug and outcome.state == "done"])
-        report.documents = list(dict.fromkeys(slugs)) if request.paths else catalog.live_slugs()
+        slugs = list(dict.fromkeys(slugs)) if request.paths else catalog.live_slugs()
+        report.documents = [slug for slug in slugs if slug not in unusable]
+        if not request.paths:
+            survey(vault, unusable, report)
+    if copies := [path.name for path in discovery.conflicted_copies]:
+        report.note(f"Not read, as a sync tool left them: {a_few(copies)}. Merge each into its original.")
     if passed_over := [path.name for path in discovery.passed_over]:
         report.note(f"Not read, as they are no documents: {a_few(passed_over)}.")
     if not (discovery.found or discovery.exports or report.documents or report.failures or report.deleted):
@@ -50,6 +58,18 @@ def find_sources(vault: Vault, request: Request) -> Discovery:
     return discovery
 
 
+def _attempted(outcomes: Iterable[Outcome]) -> list[Outcome]:
+    """A file of the vault that cannot be read or written fails this source, and no other."""
+    had = []
+    try:
+        with refusing():
+            for outcome in outcomes:
+                had.append(outcome)
+    except InputError as error:
+        had.append(failure(None, error))
+    return had
+
+
 def _outcomes(
     workspace: Workspace, catalog: Catalog, discovery: Discovery, request: Request, report: Report
 ) -> Iterator[list[Outcome]]:
@@ -57,9 +77,9 @@ def _outcomes(
     yield [failure(None, error) for error in discovery.errors]
     for found in discovery.found:
         if found.path.is_dir():
-            yield list(adopt(workspace, catalog, found, request))
+            yield _attempted(adopt(workspace, catalog, found, request))
         else:
-            yield list(read_source(workspace, catalog, found, request, report))
+            yield _attempted(read_source(workspace, catalog, found, request, report))
     # A file in a folder that could not be listed is not a deleted one.
     if not request.paths and not discovery.errors:
-        yield list(delete_missing(workspace, catalog, request.allow_deletions, report))
+        yield _attempted(delete_missing(workspace, catalog, request.allow_deletions, report))

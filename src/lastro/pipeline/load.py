@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from lastro.embedding import KNOWN_DIMENSIONS, model_dimensions
 from lastro.embedding.dense import DENSE_VERSION, dense_vectors
@@ -15,6 +15,7 @@ from lastro.pipeline.report import Outcome
 from lastro.pipeline.stage import Stage
 from lastro.pipeline.workspace import Workspace
 from lastro.settings import EmbeddingSettings, Settings
+from lastro.stores.contract import Payload
 from lastro.vault.documents import ChunkFile, Document
 from lastro.vault.naming import fingerprint
 
@@ -72,6 +73,10 @@ def _run(workspace: Workspace, documents: Sequence[Document], force: bool) -> It
     yield from outcomes
 
 
+def _marks_of(file: ChunkFile, payloads: Iterable[Payload]) -> set[str]:
+    return {str(each.get("fingerprint")) for each in payloads if each.get("chunk_id") == file.entry.id}
+
+
 class _Update:
     """What the store needs for one document. A chunk whose points are all there is not even cut again.
 
@@ -88,7 +93,7 @@ class _Update:
 
     def changed_points(self) -> Iterator[Point]:
         workspace = self._workspace
-        payloads = workspace.store.points_of(self._document.slug, ["fingerprint"])
+        payloads = workspace.store.points_of(self._document.slug, ["fingerprint", "chunk_id"])
         stored = {point_id: str(payload.get("fingerprint")) for point_id, payload in payloads.items()}
         present = Counter(stored.values())
         whole = {
@@ -102,6 +107,9 @@ class _Update:
             DENSE_VERSION,
         )
         for file in self._document.files:
+            if file.in_conflict and (last := _marks_of(file, payloads.values())):
+                kept |= last  # what was searchable before the merge stays so
+                continue
             made_from = fingerprint(self._projector.input_of(file), encoders)
             if made_from in whole and not self._force:
                 kept.add(whole[made_from])

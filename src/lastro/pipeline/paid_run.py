@@ -22,6 +22,7 @@ from lastro.pipeline.work import S, Work
 from lastro.pipeline.workspace import Workspace
 from lastro.vault.documents import Document, despite_edits
 from lastro.vault.transaction import EditedMeanwhileError
+from lastro.vault.writing import WriteRefusedError
 
 WRITE_EVERY_SECONDS = 15
 
@@ -99,7 +100,7 @@ class PaidRun(Generic[S]):
         try:
             if despite_edits([document], write):
                 self.changed.add(document.slug)
-        except EditedMeanwhileError as error:
+        except (EditedMeanwhileError, WriteRefusedError) as error:
             self._report.fail(str(error))
 
     def _pay(self) -> None:

@@ -9,6 +9,7 @@ from typing import Protocol
 
 from pydantic import BaseModel, Field
 
+from lastro.errors import InputError
 from lastro.llm import Job, Model, Result, Results, Spending, Task
 from lastro.llm.setbacks import Setbacks
 from lastro.pipeline.forecasting import Forecaster, likely_calls
@@ -139,7 +140,11 @@ class Redo:
             self._write({slug: begun[slug] for slug in begun.keys() - set(slugs)})
 
     def _read(self) -> dict[str, str]:
-        return dict(json.loads(self._path.read_bytes())) if self._path.exists() else {}
+        try:
+            return dict(json.loads(self._path.read_bytes())) if self._path.exists() else {}
+        except (ValueError, TypeError) as error:
+            cure = "Delete it: the next `--force` then starts from the beginning"
+            raise InputError(str(self._path), "the record is damaged or in conflict", cure) from error
 
     def _write(self, begun: dict[str, str]) -> None:
         if begun:

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from lastro.pipeline.report import Outcome, Report
+from lastro.pipeline.report import Outcome, Report, failure
 from lastro.pipeline.workspace import Workspace
 from lastro.vault.documents import Document
+from lastro.vault.writing import WriteRefusedError
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,21 @@ def _run(workspace: Workspace, stage: Stage, documents: list[Document], force: b
     """Whether there was anything to do."""
     outdated = documents if force else stage.outdated(workspace, documents)
     report.result(stage.name).current += len(documents) - len(outdated)
-    for outcome in stage.run(workspace, outdated, force) if outdated else ():
+    for outcome in _outcomes(workspace, stage, outdated, force) if outdated else ():
         report.add(stage.name, outcome)
     return bool(outdated)
+
+
+def _outcomes(
+    workspace: Workspace, stage: Stage, documents: list[Document], force: bool
+) -> Iterator[Outcome]:
+    """A stage may write its documents as one. If that is refused, each goes alone, so that only one fails."""
+    left = {document.slug: document for document in documents}
+    try:
+        for outcome in stage.run(workspace, documents, force):
+            left.pop(outcome.slug or "", None)
+            yield outcome
+    except WriteRefusedError as error:
+        for slug, document in left.items():
+            alone = len(documents) == 1
+            yield from [failure(slug, error)] if alone else _outcomes(workspace, stage, [document], force)

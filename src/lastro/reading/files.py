@@ -15,6 +15,7 @@ from lastro.reading.formats import format_of, refuse_packed
 from lastro.reading.titles import as_cited, evident_title
 from lastro.saved.encoding import decode
 from lastro.saved.opening import content_of
+from lastro.vault.conflicts import conflict_in, is_unmerged
 
 _LITTER = re.compile(
     r"""
@@ -48,6 +49,8 @@ def read_content(data: bytes, suffix: str, name: str) -> Iterator[Text | InputEr
 
 def _documents(path: Path, name: str) -> Iterator[Text | InputError]:
     data = content_of(path, name)
+    if b"<<<<<<< " in data and b"\0" not in data and is_unmerged(data.decode("latin-1")):
+        raise conflict_in(name)
     if looks_like_chat(path):
         raise chat_error(name)
     for text in _texts(data, path.suffix.lower(), name):

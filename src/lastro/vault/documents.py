@@ -1,29 +1,28 @@
 """A document as it now stands: its manifest, and its chunk files with whatever people changed in them."""
 
-import re
+import os
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from lastro.editors import as_saved
 from lastro.errors import InputError
 from lastro.vault import frontmatter
+from lastro.vault.conflicts import conflict_in, has_markers, our_side
 from lastro.vault.folder import Vault
 from lastro.vault.manifest import ChunkEntry, Manifest
 from lastro.vault.markers import Marker, split_markers, without_markers
 from lastro.vault.naming import digest
-from lastro.vault.pair_files import row_folder
 from lastro.vault.paragraphs import Paragraph, paragraphs_of
 from lastro.vault.resaving import as_written
+from lastro.vault.strays import id_in, id_of, text_of
 from lastro.vault.transaction import EditedMeanwhileError, Transaction, place_on
 
 # How often files are read again, if a person keeps saving one just as we write.
 WRITE_TRIES = 3
 Written = TypeVar("Written")
-
-_KNOWLEDGE_ID = re.compile(r"""^(?:knowledge|qa)_id:[ \t]*["']?([^"'\s]+)""", re.MULTILINE)
 
 
 def text_hash(text: str) -> str:
@@ -51,7 +50,16 @@ class ChunkFile:
 
     @cached_property
     def marked_body(self) -> str:
-        return frontmatter.split(self.text)[1]
+        return frontmatter.split(our_side(self.text) if self.in_conflict else self.text)[1]
+
+    @cached_property
+    def in_conflict(self) -> bool:
+        """Whether git left its markers in it. It then reads as before the merge, and is never rewritten."""
+        if not has_markers(self.text):
+            return False
+        header, body = frontmatter.split(self.text)
+        from_source = not self.entry.origin_hash and text_hash(without_markers(body)) == self.entry.body_hash
+        return has_markers(header) or not from_source
 
     @property
     def body(self) -> str:
@@ -73,7 +81,7 @@ class ChunkFile:
     @cached_property
     def touched(self) -> bool:
         """Whether a person has changed anything in it but its markers."""
-        return text_hash(with_body(self.text, self.body)) != self.entry.file_hash
+        return self.in_conflict or text_hash(with_body(self.text, self.body)) != self.entry.file_hash
 
     @cached_property
     def edited(self) -> bool:
@@ -83,11 +91,16 @@ class ChunkFile:
     @cached_property
     def fields(self) -> dict[str, Any]:
         """Its frontmatter. Raises InputError if a person broke it."""
+        if self.in_conflict:
+            raise conflict_in(self.path)
         return frontmatter.fields_of(self.text, str(self.path)) if self.touched else self.entry.written
 
     @property
     def readable_fields(self) -> dict[str, Any]:
         """Its frontmatter; while that is broken, the last that we wrote."""
+        if self.in_conflict and not self.entry.held:
+            with suppress(InputError):
+                return frontmatter.fields_of(our_side(self.text), str(self.path))
         return self.entry.written if self.fault else self.fields
 
     @cached_property
@@ -109,29 +122,22 @@ class Document:
     def slug(self) -> str:
         return self.manifest.slug
 
-    @property
+    @cached_property
     def folder(self) -> Path:
-        if origin := self.manifest.conversation:
-            return self.vault.pairs / origin.export / row_folder(origin.row)
-        return self.vault.chunks / self.slug
+        return self.vault.folder_of(self.manifest)
 
     def path_of(self, entry: ChunkEntry) -> Path:
-        return (self.vault.held_back / self.slug if entry.held else self.folder) / entry.file
+        return self.vault.folder_for(self.manifest, entry) / entry.file
 
     @cached_property
     def files(self) -> list[ChunkFile]:
-        """The chunk files that are there, in order."""
+        """The chunk files that are there, in order, wherever a person has put them."""
         files = []
         full_text = cache(partial(self.vault.full_text, self.slug))  # read only if a file has changed
         for entry in self.manifest.chunks:
-            path = self.path_of(entry)
-            found = (
-                path
-                if path.is_file()
-                else self._renamed.get(str(entry.fields.get("knowledge_id") or entry.fields.get("qa_id")))
-            )
-            if found and (text := _text_of(found)) is not None:
-                files.append(ChunkFile(entry, found, as_written(text, entry, full_text), text))
+            path = self._elsewhere.get(entry.id) or self.path_of(entry)
+            if (text := text_of(path)) is not None:
+                files.append(ChunkFile(entry, path, as_written(text, entry, full_text), text))
         return files
 
     @property
@@ -139,13 +145,25 @@ class Document:
         present = {file.entry.id for file in self.files}
         return [entry for entry in self.manifest.chunks if entry.id not in present]
 
+    @property
+    def moved(self) -> dict[str, Path]:
+        """By chunk id, the files that are outside its folders."""
+        own = self.folder, self.vault.held_back / self.slug
+        return {chunk: path for chunk, path in self._elsewhere.items() if path.parent not in own}
+
     @cached_property
-    def _renamed(self) -> dict[str, Path]:
-        """Files under a name that we did not give, by their id: Obsidian renames a note with its title."""
+    def _elsewhere(self) -> dict[str, Path]:
+        """By chunk id, the files in another folder, or under another name, as Obsidian gives them."""
         ours = {entry.file for entry in self.manifest.chunks}
-        others = [path for path in sorted(self.folder.glob("*.md")) if path.name not in ours]
-        headers = ((path, frontmatter.split(_text_of(path) or "")[0]) for path in others)
-        return {match[1]: path for path, header in headers if (match := _KNOWLEDGE_ID.search(header))}
+        names = set(os.listdir(self.folder)) if self.folder.is_dir() else set()  # noqa: PTH208 - for speed
+        unlisted = (entry for entry in self.manifest.chunks if entry.held or entry.file not in names)
+        if not (absent := [entry for entry in unlisted if not self.path_of(entry).is_file()]):
+            return {}
+        others = (self.folder / name for name in sorted(names - ours) if name.endswith(".md"))
+        renamed = {id_in(path) or "": path for path in others}
+        found = {entry.id: renamed[name] for entry in absent if (name := id_of(entry)) and name in renamed}
+        lost = [entry for entry in absent if entry.id not in found]
+        return found | self.vault.strays.find(lost) if lost else found
 
     def keep_aside(self, path: Path, transaction: Transaction) -> str:
         """Saves a person's work before it is overwritten or deleted, and says where it went."""
@@ -164,14 +182,6 @@ class Document:
         """Deletes these files, but keeps aside those that a person touched."""
         self.vacate(files, transaction)
         return [self.keep_aside(file.path, transaction) for file in files if file.touched]
-
-
-def _text_of(path: Path) -> str | None:
-    """None if it is gone: to a reader that takes no lock, a run may be renumbering the files."""
-    try:
-        return as_saved(path.read_bytes())
-    except (FileNotFoundError, IsADirectoryError):
-        return None
 
 
 def despite_edits(documents: Sequence[Document], write: Callable[[Sequence[Document]], Written]) -> Written:

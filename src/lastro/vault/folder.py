@@ -2,12 +2,15 @@
 
 import json
 import logging
+import re
 import uuid
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
+from functools import cached_property
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 from filelock import FileLock, Timeout
 from pydantic import ValidationError
@@ -15,8 +18,11 @@ from pydantic import ValidationError
 from lastro.editors import as_saved
 from lastro.errors import InputError, LastroError, UsageError
 from lastro.settings import SETTINGS_FILE, Settings
+from lastro.vault import conflicts
 from lastro.vault.gitignore import keep_out_of_git
-from lastro.vault.manifest import Manifest
+from lastro.vault.manifest import ChunkEntry, Manifest
+from lastro.vault.pair_files import row_folder
+from lastro.vault.strays import Strays, text_of
 from lastro.vault.transaction import Transaction, recover
 from lastro.vault.writing import append_whole, write_atomically
 
@@ -78,6 +84,8 @@ class Vault:
             log.info("Waiting for another run on %s", self.root)
             self._lock.acquire()
         try:
+            if self._lock.lock_counter == 1:
+                self.__dict__.pop("strays", None)
             if not (ignore := self.derived / ".gitignore").exists():
                 write_atomically(ignore, b"*\n")
             keep_out_of_git(self.root)
@@ -125,7 +133,19 @@ class Vault:
             )
 
     def slugs(self, prefix: str = "") -> list[str]:
-        return sorted(path.stem for path in self._manifests.glob(f"{prefix or '[!.]'}*.json"))
+        return self._slugs_in(self._manifests, prefix)
+
+    def _slugs_in(self, folder: Path, prefix: str) -> list[str]:
+        paths = folder.glob(f"{prefix or '[!.]'}*.json")
+        return sorted(path.stem for path in paths if not self.is_copy_of_a_manifest(path))
+
+    @staticmethod
+    def is_copy_of_a_manifest(path: Path) -> bool:
+        """As a sync tool leaves. A name that is no slug of ours may still be that of an adopted folder."""
+        if re.fullmatch(r"[a-z0-9_-]+", path.stem) and not conflicts.is_conflicted_copy(path):
+            return False
+        slug = re.search(r'"slug": *"([^"/\\]+)"', text_of(path) or "")
+        return bool(slug and normalize("NFC", slug[1]) != normalize("NFC", path.stem))
 
     def manifest_path(self, slug: str) -> Path:
         return self._manifests / f"{slug}.json"
@@ -138,7 +158,7 @@ class Vault:
         return self._deleted / f"{slug}.json"
 
     def deleted_slugs(self, prefix: str = "") -> list[str]:
-        return sorted(path.stem for path in self._deleted.glob(f"{prefix or '[!.]'}*.json"))
+        return self._slugs_in(self._deleted, prefix)
 
     def last_manifest(self, slug: str) -> Manifest:
         """The document's manifest, even if it was deleted."""
@@ -149,6 +169,9 @@ class Vault:
         try:
             return Manifest.model_validate_json(as_saved(path.read_bytes()))
         except ValidationError as error:
+            if conflicts.has_markers(text_of(path) or ""):
+                cause = f"the manifest is damaged, as {conflicts.CAUSE}"
+                raise InputError(str(path), cause, conflicts.CURE) from error
             cure = f"Restore it from a backup, or delete it and move chunks/{slug} out of the vault"
             raise InputError(
                 str(path), f"the manifest is damaged ({error.errors()[0]['msg']})", cure
@@ -168,6 +191,24 @@ class Vault:
     def save_deleted(self, manifest: Manifest, transaction: Transaction) -> None:
         transaction.write(self.deleted_path(manifest.slug), manifest.model_dump_json(indent=1) + "\n")
         transaction.delete(self.manifest_path(manifest.slug))
+
+    def folder_of(self, manifest: Manifest) -> Path:
+        if origin := manifest.conversation:
+            return self.pairs / origin.export / row_folder(origin.row)
+        return self.chunks / manifest.slug
+
+    def folder_for(self, manifest: Manifest, entry: ChunkEntry) -> Path:
+        return self.held_back / manifest.slug if entry.held else self.folder_of(manifest)
+
+    @cached_property
+    def strays(self) -> Strays:
+        """As they were when first asked for in this turn at the lock. Finding them reads every manifest."""
+        claimed: set[str] = set()
+        for slug in self.slugs():
+            with suppress(FileNotFoundError, InputError):  # whoever needs that manifest reports it
+                manifest = self.manifest(slug)
+                claimed.update(str(self.folder_for(manifest, each) / each.file) for each in manifest.chunks)
+        return Strays((self.chunks, self.pairs, self.held_back), claimed)
 
     def full_text(self, slug: str) -> str | None:
         path = self.chunks / slug / FULL_TEXT
@@ -197,6 +238,8 @@ class Vault:
             header = json.loads(as_saved(self._header.read_bytes()))
             version = int(header["format"])
         except (ValueError, KeyError, TypeError) as error:
+            if conflicts.has_markers(text_of(self._header) or ""):
+                raise UsageError(str(conflicts.conflict_in(self._header))) from error
             raise UsageError(f"{self._header}: damaged ({error!r}). Restore it from a backup.") from error
         if version > FORMAT:
             raise UsageError(

@@ -4,7 +4,7 @@ import io
 import json
 import math
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import date
 from typing import TYPE_CHECKING, Any
 
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 _FRONTMATTER = re.compile(r"\s*---[ \t]*\n(.*?)^---[ \t]*$", re.DOTALL | re.MULTILINE)
 _PLAIN_KEY = re.compile(r"(?!(?:y|n|yes|no|on|off|true|false|null)$)[a-z_][a-z0-9_]*", re.IGNORECASE)
-_NULL_FIELD = re.compile(r"^(\w[^:\n]*:) (?:null|~)$", re.MULTILINE)
+_NULL_FIELD = re.compile(r"^([\w\"'][^:\n]*:) (?:null|~)$", re.MULTILINE)
 # JSON allows these as they are; YAML refuses them, or takes them for line ends.
 _UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff\ud800-\udfff]")
 # Aliases let a few lines of YAML stand for billions of values.
@@ -68,16 +68,15 @@ def rewrite(
     if not re.search(r"^- ", header, re.MULTILINE):  # lists keep the file's own indentation
         yaml.indent(mapping=2, sequence=4, offset=2)
     fields = _load(yaml, text, name) or yaml.map()
+    gone = [key for key in dropped if key in fields]
+    if gone and not fields.fa.flow_style():
+        # A comment would leave with the field that it hangs on, so the field's lines are cut instead.
+        header = _without_fields(header, [fields.lc.key(key)[0] for key in gone if key in fields.lc.data])
+        fields = _load(yaml, f"---\n{header}---\n", name) or yaml.map()
+    for key in gone:
+        fields.pop(key, None)
     # With no key to hang on, comments would be lost in the round trip.
     kept = "" if fields else "".join(re.findall(r"^#.*\n", header, re.MULTILINE))
-    # A comment would leave with the field that it hangs on, so such a field is emptied, and its line cut.
-    emptied = []
-    for key in (key for key in dropped if key in fields):
-        if key in fields.ca.items and not fields.fa.flow_style():
-            fields[key] = None
-            emptied.append(f"{key}:")
-        else:
-            fields.pop(key)
     inserted = []
     for key, value in changes.items():
         earlier = [other for other in order[: order.index(key)] if other in fields] if key in order else []
@@ -86,15 +85,31 @@ def rewrite(
             inserted.append(key)
         fields[key] = yaml.load(_quoted(value))
     output = io.StringIO()
-    yaml.dump(fields, output)
+    if fields:
+        yaml.dump(fields, output)
     # The round trip writes every null as nothing.
     nulls = {null[1]: null[0] for null in _NULL_FIELD.finditer(header)}
     written = "\n".join(
-        nulls[line] if line in nulls and fields.get(line[:-1]) is None else line
+        nulls[line] if line in nulls and fields.get(line[:-1].strip("\"'")) is None else line
         for line in output.getvalue().split("\n")
-        if not line.startswith(tuple(emptied))
     )
     return f"---\n{kept}{_above_comments(written, inserted)}---\n\n{body}\n"
+
+
+def _without_fields(header: str, first_lines: Collection[int]) -> str:
+    """The header without the fields that start on these lines. A comment on a line of its own stays."""
+    kept, margin = [], None
+    for number, line in enumerate(without_edge_tabs(header).split("\n")):
+        content = line.lstrip()
+        indent = len(line) - len(content)
+        if number in first_lines:
+            margin = indent
+        elif margin is None or not content or (content[0] == "#" and indent <= margin):
+            kept.append(line)
+        elif indent <= margin and not re.match(r"-(?: |$)|[]}]", content):
+            kept.append(line)
+            margin = None
+    return "\n".join(kept)
 
 
 def _above_comments(header: str, keys: Iterable[str]) -> str:

@@ -3,14 +3,59 @@
 import errno
 import os
 import shutil
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+from lastro.errors import InputError, is_lack_of_room
+
+# File systems allow 255 in a name.
+LONGEST_NAME_BYTES = 240
+_IN_THE_WAY = "Move or rename what is in the way, and run again"
+_CURES = {
+    errno.ENAMETOOLONG: "Give it a shorter name, and run again",
+    errno.ENOTDIR: _IN_THE_WAY,
+    errno.EISDIR: _IN_THE_WAY,
+    errno.EEXIST: _IN_THE_WAY,
+}
+
+
+class WriteRefusedError(InputError):
+    """The system does not let a change be made, and nothing of it was. The rest of the batch goes on."""
+
+
+@contextmanager
+def refusing() -> Iterator[None]:
+    """Raises WriteRefusedError for what the system refuses. A full disk is not that: it stops the run."""
+    try:
+        yield
+    except OSError as error:
+        if is_lack_of_room(error) or error.filename is None:
+            raise
+        cause = f"it cannot be changed ({error.strerror}), so that step was left undone and nothing is lost"
+        cure = _CURES.get(error.errno or 0, "Check its permissions and its disk, and run again")
+        raise WriteRefusedError(str(error.filename2 or error.filename), cause, cure) from error
+
+
+def require_writable(folder: Path) -> None:
+    """Raises the OSError that making a file in the folder would, though the folder is yet to be made."""
+    for place in (folder, *folder.parents):
+        if place.is_dir():
+            code = 0 if os.access(place, os.W_OK | os.X_OK) else errno.EACCES
+        elif os.path.lexists(place):
+            code = errno.ENOTDIR
+        else:
+            continue
+        if code:
+            raise OSError(code, os.strerror(code), str(place))
+        return
 
 
 def write_atomically(path: Path, data: bytes) -> None:
     """The file's drafts have a folder of their own, so that a killed writer's is found with no search."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    drafts = path.with_name(f".{path.name}.drafts")
+    name = os.fsencode(path.name)[:LONGEST_NAME_BYTES].decode(errors="ignore")
+    drafts = path.with_name(f".{name}.drafts")
     try:
         while not _replaced(path, data, drafts):
             continue
