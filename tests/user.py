@@ -136,14 +136,28 @@ class User:
             }
 
     def files(self):
-        """All that is the truth in the vault."""
+        """All that is the truth in the vault, but for its id and the times at which versions were kept."""
         paths = (
             path
-            for folder in ("sources", "chunks", "knowledge_base_rag", "held_back", "records", "kept")
+            for folder in (
+                "sources",
+                "chunks",
+                "knowledge_base_rag",
+                "held_back",
+                "records",
+                "kept",
+                "versions",
+            )
             for path in (self.vault / folder).rglob("*")
         )
-        return {
+        files = {
             path.relative_to(self.vault).as_posix(): path.read_bytes() for path in paths if path.is_file()
+        }
+        own = ("records/vault.json", "records/versions/")
+        return files | {
+            name: re.sub(rb'("(?:id|kept_at)": )"[^"]*"', rb"\1null", data)
+            for name, data in files.items()
+            if name.startswith(own)
         }
 
 

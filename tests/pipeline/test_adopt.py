@@ -65,7 +65,7 @@ def test_adopting_again_takes_what_changed_and_keeps_what_was_edited_here(user, 
     edit(second, "fiador", "avalista")
     edit(folder / second.name, "fiador", "garante")
 
-    (note,) = user.ingest(folder)["notes"]
+    note, _ = user.ingest(folder)["notes"]
 
     assert [bool(user.find(word)) for word in ("protesto", "garante", "avalista")] == [True, True, False]
     assert "kept aside" in note

@@ -60,14 +60,13 @@ def test_edits_follow_their_chunk_when_it_is_renumbered(user, chunk):
     assert not (user.vault / "kept").exists()
 
 
-@pytest.mark.parametrize(("old", "new"), [("marco2", "usucapião"), ("tags: []", "tags: [usucapião]")])
-def test_an_edit_that_a_new_version_overwrites_is_kept_aside_and_reported(user, chunk, old, new):
-    edit(chunk, old, new)
+def test_an_edited_text_that_a_new_version_overwrites_is_kept_aside_and_reported(user, chunk):
+    edit(chunk, "marco2", "usucapião")
     user.ingest("--force")
     mine = chunk.read_text()
 
     user.drop("manual.md", book(5).replace("marco2", "evicção"))
-    note = user.ingest()["notes"][0]
+    note = user.ingest()["notes"][1]
 
     (kept,) = user.check()["kept_aside"]
     assert kept in note

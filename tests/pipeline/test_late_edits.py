@@ -39,7 +39,8 @@ def test_edits_made_while_a_document_is_cut_and_verified_again_are_not_lost(user
     _, moved, new = map(fields, user.chunk_files("manual"))
     assert (moved["cortado"], moved["verificado"], new["verificado"]) == (True, True, True)
     assert new["citacoes"]
-    assert [fields(user.vault / name)["cortado"] for name in user.check()["kept_aside"]] == [True, True]
+    assert new["cortado"]
+    assert [fields(user.vault / name)["cortado"] for name in user.check()["kept_aside"]] == [True]
 
 
 def test_edits_made_after_a_crash_are_kept_aside_when_the_next_run_completes_it(user, chunks, monkeypatch):

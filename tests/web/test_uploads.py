@@ -6,6 +6,7 @@ from lastro.settings import load_settings
 from lastro.vault.folder import Vault
 from tests.llm.server import LlmServer
 from tests.pipeline.chats.replies import export
+from tests.pipeline.test_versions import records
 from tests.user import LEASE
 from tests.web.visitors import Page, any_model, data_of, error_of, eventually
 
@@ -58,22 +59,49 @@ def test_a_name_is_never_a_path(user, name):
     assert list(user.home.iterdir()) == []
 
 
-def test_a_source_of_the_same_name_is_replaced_only_on_request(user):
+def test_a_source_of_the_same_name_is_never_replaced_unasked(user):
     vault = Vault(load_settings(user.vault))
 
-    def accepted(content, replace=False, conversations=False):
+    def accepted(content, conversations=False):
         waiting = uploads.new_upload(vault, "a.txt")
         waiting.path.write_text(content)
-        clashes = bool(uploads.namesake(vault, waiting, conversations))
-        return uploads.accept(vault, waiting, conversations, replace).relative_to(
-            vault.sources
-        ).as_posix(), clashes
+        return uploads.accept(vault, waiting, conversations, None).relative_to(vault.sources).as_posix()
 
-    assert [accepted(content) for content in "1123"] == [
-        ("a.txt", False),
-        ("a.txt", False),
-        ("outros/a.txt", True),
-        ("outros-2/a.txt", True),
-    ]
-    assert (accepted("4", replace=True), (vault.sources / "a.txt").read_text()) == (("a.txt", True), "4")
-    assert accepted("5", conversations=True) == ("conversations/a.txt", False)
+    assert [accepted(content) for content in "1123"] == ["a.txt", "a.txt", "outros/a.txt", "outros-2/a.txt"]
+    assert accepted("5", conversations=True) == "conversations/a.txt"
+
+
+def test_replace_names_its_document_and_keeps_the_version_before(user, client_for):
+    user.drop("contrato.md", LEASE)
+    user.drop("silva/contrato.md", "# Comodato\n\nEmpresta-se o trator.")
+    user.ingest()
+    client = client_for(user)
+
+    estimate = Page(upload(client, "contrato.md", "# Doação\n\nDoa-se a colheitadeira."))
+    choices = {
+        each.get("value"): each.getparent().text_content()
+        for each in estimate.root.xpath("//input[@name='replace']")
+    }
+    assert list(choices) == ["", "contrato", "contrato-2"]
+    assert "Replace “Comodato” (silva/contrato.md)" in choices["contrato-2"]
+    ((address, _),) = estimate.forms("start")
+    assert error_of(client.post(address, json={"budget": 1, "replace": "../outro"}))[0] == 404
+    data_of(client.post(address, json={"budget": 1, "replace": "contrato-2"}))
+    eventually(lambda: Page(client.get("/runs")).root.xpath("//*[@data-active='0']"))
+
+    assert [user.find(word) for word in ("bicicletas", "colheitadeira")] == [["contrato"], ["contrato-2"]]
+    user.run("restore", "contrato-2")
+    assert user.find("trator") == ["contrato-2"]
+
+
+def test_replacing_a_file_of_records_names_those_that_it_deletes(user, client_for):
+    user.drop("r.jsonl", records(*range(8)))
+    user.ingest()
+    client = client_for(user)
+
+    estimate = Page(upload(client, "r.jsonl", records(0, 1)))
+    assert "lacks (6): r-2, r-3" in estimate.root.text_content()
+    data_of(client.post(estimate.forms("start")[0][0], json={"budget": 1, "replace": "r-0"}))
+    eventually(lambda: Page(client.get("/runs")).root.xpath("//*[@data-active='0']"))
+
+    assert list(user.status()) == ["r-0", "r-1"]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from typing import TYPE_CHECKING
 
-from lastro.cli.flags import Commands, add_payment, keyed, payment_of
+from lastro.cli.flags import Commands, add_payment, add_replacing, keyed, payment_of
 from lastro.cli.reports import show_report
 from lastro.cli.values import pathname
 
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 def add_commands(command: Commands) -> None:
     chats = command("conversations", conversations, "turn a chat export into questions and answers")
     chats.add_argument("file", type=pathname, metavar="FILE")
+    add_replacing(chats)
     add_payment(chats)
     add_shape(chats)
 
@@ -52,7 +53,12 @@ def conversations(settings: Settings, arguments: Namespace) -> int:
     from lastro.pipeline.chats.rows import CONVERSATIONS
 
     settings = keyed(settings, CONVERSATIONS, arguments)
-    choices = Choices(shape_from(vars(arguments)), insist=True)
+    choices = Choices(
+        shape_from(vars(arguments)),
+        insist=True,
+        allow_deletions=arguments.allow_deletions,
+        replaces=arguments.replace,
+    )
     report = conversations_alone(settings, arguments.file, choices, payment_of(arguments), arguments.dry_run)
     return show_report(report, arguments)
 

@@ -38,6 +38,17 @@ def add_common(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", default=SUPPRESS, help="print only JSON on stdout")
 
 
+def add_replacing(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--replace", metavar="SLUG", help="take the file as a new version of this one, whatever its text"
+    )
+    parser.add_argument(
+        "--allow-deletions",
+        action="store_true",
+        help="follow deletions even if most of the files, records or conversations are gone",
+    )
+
+
 def add_strategy(parser: ArgumentParser) -> None:
     parser.add_argument("--strategy", metavar="S", help="how to chunk (default: the settings')")
 

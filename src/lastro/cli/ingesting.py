@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import BooleanOptionalAction, Namespace
 from typing import TYPE_CHECKING
 
-from lastro.cli.flags import Commands, add_limits, add_strategy, limits_of
+from lastro.cli.flags import Commands, add_limits, add_replacing, add_strategy, limits_of
 from lastro.cli.reports import show_report
 from lastro.cli.values import pathname, words
 
@@ -26,9 +26,7 @@ def add_commands(command: Commands) -> None:
     parser.add_argument("--title", type=words, help="the title of the one source named")
     parser.add_argument("--author", type=words, help="the author of the sources named")
     parser.add_argument("--force", action="store_true", help="redo the free stages; people's edits stay")
-    parser.add_argument(
-        "--allow-deletions", action="store_true", help="follow deletions even if most of sources/ is gone"
-    )
+    add_replacing(parser)
 
     parser.add_argument(
         "--enrich",
@@ -61,6 +59,7 @@ def ingest(settings: Settings, arguments: Namespace) -> int:
         strategy=arguments.strategy,
         force=arguments.force,
         allow_deletions=arguments.allow_deletions,
+        replaces=arguments.replace,
         switches={
             stage: on
             for stage in (*(paid.name for paid in PAID), CONVERSATIONS)

@@ -34,3 +34,8 @@ def pages_label(pages: Sequence[int]) -> str:
     if not pages:
         return ""
     return f", p. {pages[0]}" if len(pages) == 1 else f", pp. {pages[0]}-{pages[-1]}"
+
+
+def room(size: int) -> str:
+    """So many bytes, for people."""
+    return f"{size / 1e6:,.1f} MB" if size >= 1e6 else f"{max(size / 1e3, 0.1):.1f} kB"

@@ -21,6 +21,7 @@ from lastro.cli import (
     servers,
     upkeep,
     verifying,
+    versions,
 )
 from lastro.cli.flags import Commands, add_common
 
@@ -36,6 +37,7 @@ AREAS = (
     decisions,
     graph,
     upkeep,
+    versions,
     servers,
 )
 MEASURES = (eval_retrieval, eval_enrichment, eval_coverage)

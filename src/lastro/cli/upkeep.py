@@ -6,7 +6,7 @@ from argparse import Namespace
 from typing import TYPE_CHECKING
 
 from lastro.cli.flags import Commands
-from lastro.cli.output import columns, show, show_json
+from lastro.cli.output import columns, room, show, show_json
 from lastro.cli.reports import show_report
 from lastro.cli.values import filled
 
@@ -31,6 +31,7 @@ def add_commands(command: Commands) -> None:
 
 def status(settings: Settings, arguments: Namespace) -> int:
     from lastro.pipeline import status as progress
+    from lastro.pipeline.report import a_few
 
     result = progress.status(settings)
     if arguments.json:
@@ -60,7 +61,11 @@ def status(settings: Settings, arguments: Namespace) -> int:
     show([f"spent on LLM calls: ${result.spent:.4f}"] if result.spent else [])
     show(f"not ingested: sources/{source}" for source in result.not_ingested)
     show(f"removed: {slug}" for slug in result.removed)
+    show([f"deleted, and kept for `lastro restore`: {a_few(result.deleted)}"] if result.deleted else [])
     show(f"kept aside: {path}" for path in result.kept_aside)
+    show(
+        [f"kept versions of the sources take {room(result.versions_bytes)}"] if result.versions_bytes else []
+    )
     return 0
 
 

@@ -1,17 +1,21 @@
 """The read stage for a chunk folder of an existing vault: its files are copied in as they are."""
 
+import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
+from zipfile import ZipFile
 
 from lastro.chunking import document_kind, units_of
 from lastro.editors import as_saved
 from lastro.errors import InputError
-from lastro.pipeline.catalog import Catalog
+from lastro.pipeline.catalog import Catalog, Listing
 from lastro.pipeline.discovery import Found
+from lastro.pipeline.identity import is_new_version
 from lastro.pipeline.read import title_from_name, with_choices
+from lastro.pipeline.removal import keep_adopted
 from lastro.pipeline.report import Outcome, Request, failure
 from lastro.pipeline.workspace import Workspace
 from lastro.reading import READER_VERSION
@@ -27,6 +31,7 @@ from lastro.vault.naming import chunk_ids, digest, fingerprint
 from lastro.vault.resaving import as_written, with_lines_of
 from lastro.vault.revision import with_inherited_markers
 from lastro.vault.transaction import EditedMeanwhileError, Transaction
+from lastro.vault.versions import Versions
 
 _PAGES = re.compile(r"(\d{1,5})(?:\s*[-–a]\s*(\d{1,5}))?")
 
@@ -81,13 +86,35 @@ def adopt(workspace: Workspace, catalog: Catalog, found: Found, request: Request
         yield Outcome(after.slug, "current")
         return
     try:
-        with workspace.vault.transaction() as transaction:
-            notes = _copy(book, before, Document(workspace.vault, after), files, transaction)
+        notes = _write(workspace.vault, book, before, after, files)
     except EditedMeanwhileError as error:
         yield failure(after.slug, error)
         return
     catalog.add(after)
     yield Outcome(after.slug, "done", tuple(notes))
+
+
+def restore_adopted(workspace: Workspace, manifest: Manifest, packed: bytes) -> tuple[Path, list[str]]:
+    """Adopts a kept version of the book again. Gives its folder in the vault, and what to tell the user."""
+    with ZipFile(io.BytesIO(packed)) as archive:
+        files = {name: archive.read(name) for name in archive.namelist()}
+    book = Book(files, [name for name in files if name not in (INDEX, FULL_TEXT)])
+    before = Document(workspace.vault, manifest)
+    book, after, chunks = _revised(before.vault, manifest.slug, before.folder, book, before, Request())
+    return before.folder, _write(workspace.vault, book, before, after, chunks)
+
+
+def _write(
+    vault: Vault, book: Book, before: Document | None, after: Manifest, files: list[ChunkFile]
+) -> list[str]:
+    """No source can make an adopted book again, so the files that a new version replaces are kept."""
+    with vault.transaction() as transaction:
+        notes = _copy(book, before, Document(vault, after), files, transaction)
+        if before and before.files and before.manifest.extraction.source_hash != after.extraction.source_hash:
+            number = keep_adopted(before, Versions(vault), transaction).number
+            back = f"`lastro restore {after.slug} {number}` goes back"
+            notes.append(f"{after.slug}: its files have changed, and those before are kept. {back}.")
+    return notes
 
 
 def planned_adoption(
@@ -108,10 +135,21 @@ def _plan(
     before = workspace.document(slug) if vault.manifest_path(slug).exists() else None
     if before and (found.path == before.folder or (before.manifest.removed and not found.named)):
         return book, before, with_choices(before.manifest, request), before.files
-    if before and _is_current(before, book):
+    # After `restore`, the original that it undid is no news.
+    if before and (
+        _is_current(before, book) or (book.hash == before.manifest.origin_hash and _is_whole(before))
+    ):
         return book, before, with_choices(before.manifest, request).but(origin=str(found.path)), before.files
+    origin_hash = book.hash
+    book, manifest, files = _revised(vault, slug, found.path, book, before, request)
+    return book, before, manifest.but(origin=str(found.path), origin_hash=origin_hash), files
+
+
+def _revised(
+    vault: Vault, slug: str, folder: Path, book: Book, before: Document | None, request: Request
+) -> tuple[Book, Manifest, list[ChunkFile]]:
     book = _as_adopted(book, before) if before else book
-    manifest = with_choices(_manifest(slug, found.path, book, before), request)
+    manifest = with_choices(_manifest(slug, folder, book, before), request)
     ours = {file.entry.file: file for file in before.files} if before else {}
     files = []
     for entry in manifest.chunks:
@@ -120,12 +158,7 @@ def _plan(
         else:
             files.append(ChunkFile(entry, vault.chunks / slug / entry.file, book.text(entry.file)))
     files = with_inherited_markers(files, before.files if before else ())
-    return (
-        book,
-        before,
-        manifest.but(origin=str(found.path), chunks=tuple(file.entry for file in files)),
-        files,
-    )
+    return book, manifest.but(chunks=tuple(file.entry for file in files)), files
 
 
 def _as_adopted(book: Book, before: Document) -> Book:
@@ -184,7 +217,10 @@ def _slug(vault: Vault, catalog: Catalog, folder: Path, book: Book) -> str:
     if folder.parent == vault.chunks:
         return folder.name
     listings = catalog.adopted.values()
-    same = (listing for listing in listings if listing.origin == str(folder))
+    here = sorted(
+        (each for each in listings if each.origin == str(folder)), key=lambda e: e.source_hash != book.hash
+    )
+    same = (listing for listing in here if _is_version(vault, listing, book))
     moved = (
         listing
         for listing in listings
@@ -195,8 +231,18 @@ def _slug(vault: Vault, catalog: Catalog, folder: Path, book: Book) -> str:
 
 
 def _is_current(document: Document, book: Book) -> bool:
-    manifest = document.manifest
-    return manifest.extraction.source_hash == book.hash and not (manifest.removed or document.missing)
+    return document.manifest.extraction.source_hash == book.hash and _is_whole(document)
+
+
+def _is_whole(document: Document) -> bool:
+    return not (document.manifest.removed or document.missing)
+
+
+def _is_version(vault: Vault, listing: Listing, book: Book) -> bool:
+    if book.hash in (listing.source_hash, listing.origin_hash):
+        return True
+    old = vault.full_text(listing.slug)
+    return not old or is_new_version(without_markers(frontmatter.split(old)[1]), book.full_text)
 
 
 def _manifest(slug: str, folder: Path, book: Book, before: Document | None) -> Manifest:

@@ -28,7 +28,7 @@ def pay_alone(
     def wanted(manifest: Manifest) -> bool:
         return not manifest.removed and (stage.applies(manifest) if slug else stage.is_on(manifest, True))
 
-    report = Report()
+    report = Report(dry_run=dry_run)
     with Workspace(settings) as workspace:
         vault = workspace.vault
         vault.require()
@@ -52,7 +52,7 @@ def pay_alone(
 def conversations_alone(
     settings: Settings, path: Path, choices: Choices, payment: Payment, dry_run: bool
 ) -> Report:
-    report = Report()
+    report = Report(dry_run=dry_run)
     with Workspace(settings) as workspace:
         workspace.vault.require_model(settings.embedding.model)
         exports = exports_at(workspace.vault, path)

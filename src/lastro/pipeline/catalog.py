@@ -1,8 +1,9 @@
-"""Tells which documents a file is: the same as before, a renamed one, or new."""
+"""Lists the vault's documents by the file that they were read from, the deleted ones included."""
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from lastro.vault.folder import Vault
@@ -17,51 +18,99 @@ class Listing:
     slug: str
     source: str
     origin: str | None
+    origin_hash: str | None
     record_id: str | None
     source_hash: str
+    text_hash: str
+    history: str
     removed: bool
+    deleted: bool = False
+
+
+def listing_of(manifest: Manifest, deleted: bool = False) -> Listing:
+    return Listing(
+        manifest.slug,
+        manifest.source,
+        manifest.origin,
+        manifest.origin_hash,
+        manifest.record_id,
+        manifest.extraction.source_hash,
+        manifest.extraction.text_hash,
+        manifest.history_name,
+        manifest.removed,
+        deleted,
+    )
 
 
 class Catalog:
-    """The vault's documents by source. The caller holds the vault's lock."""
+    """The caller holds the vault's lock, or only estimates."""
 
     def __init__(self, vault: Vault, manifests: Iterable[Manifest] | None = None) -> None:
-        self._vault = vault
-        self._slugs: set[str] = set()
+        self.vault = vault
+        self._listings: dict[str, Listing] = {}
         self._sources: dict[str, dict[str, Listing]] = defaultdict(dict)
-        # These two lead to a key of `_sources`, which may since have gone.
-        self._origins: dict[str, str] = {}
-        self._hashes: dict[str, list[str]] = defaultdict(list)
+        # Leads to keys of `_sources`, whose documents may since have gone.
+        self._origins: dict[str, dict[str, None]] = defaultdict(dict)
         self.adopted: dict[str, Listing] = {}
         for manifest in vault.manifests() if manifests is None else manifests:
             self.add(manifest)
 
     def add(self, manifest: Manifest) -> None:
-        listing = Listing(
-            manifest.slug,
-            manifest.source,
-            manifest.origin,
-            manifest.record_id,
-            manifest.extraction.source_hash,
-            manifest.removed,
-        )
-        self._slugs.add(manifest.slug)
         if manifest.conversation:
             return
+        listing = listing_of(manifest)
+        if former := self._listings.get(listing.slug):
+            self._sources[former.source].pop(former.slug, None)
+        if "_deleted" in self.__dict__:
+            self._deleted[listing.history].pop(listing.slug, None)
+        self._listings[listing.slug] = listing
         if manifest.adopted:
-            self.adopted[manifest.slug] = listing
+            self.adopted[listing.slug] = listing
             return
-        self._sources[manifest.source][manifest.slug] = listing
-        if manifest.origin:
-            self._origins[manifest.origin] = manifest.source
-        if manifest.source not in self._hashes[listing.source_hash]:
-            self._hashes[listing.source_hash].append(manifest.source)
+        self._sources[listing.source][listing.slug] = listing
+        if listing.origin:
+            self._origins[listing.origin][listing.source] = None
 
-    def forget(self, listing: Listing) -> None:
+    def mark_deleted(self, listing: Listing) -> None:
         self._sources[listing.source].pop(listing.slug, None)
+        self._deleted[listing.history][listing.slug] = replace(listing, deleted=True)
+
+    @cached_property
+    def _deleted(self) -> dict[str, dict[str, Listing]]:
+        """By history, and slug. It is read only once a file is new or gone."""
+        groups: dict[str, dict[str, Listing]] = defaultdict(dict)
+        for slug in self.vault.deleted_slugs():
+            if "--" not in slug and slug not in self._listings:  # else it is a conversation, or back already
+                listing = listing_of(self.vault.last_manifest(slug), deleted=True)
+                groups[listing.history][slug] = listing
+        return groups
+
+    def deleted_of(self, history: str) -> list[Listing]:
+        return list(self._deleted.get(history, {}).values())
+
+    def deleted_at(self, path: Path) -> list[Listing]:
+        return self._deleted_places.get(self.within_sources(path) or str(path), [])
+
+    @cached_property
+    def _deleted_places(self) -> dict[str, list[Listing]]:
+        places = defaultdict(list)
+        for listing in (listing for group in self._deleted.values() for listing in group.values()):
+            for place in filter(None, (listing.source, listing.origin)):
+                places[place].append(listing)
+        return places
+
+    def deleted_files(self) -> list[list[Listing]]:
+        """The documents of each file that has none left."""
+        live = {next(iter(group.values())).history for group in self._sources.values() if group}
+        return [list(group.values()) for name, group in self._deleted.items() if group and name not in live]
 
     def of_source(self, source: str) -> list[Listing]:
         return list(self._sources.get(source, {}).values())
+
+    def of_file_with(self, slug: str) -> list[Listing]:
+        """The document, and the other records of its file."""
+        listing = self._listings.get(slug)
+        return self.of_source(listing.source) if listing and slug in self._sources[listing.source] else []
 
     def sources(self) -> list[str]:
         return sorted(source for source, listings in self._sources.items() if listings)
@@ -71,32 +120,25 @@ class Catalog:
         return sorted(listing.slug for group in groups for listing in group.values() if not listing.removed)
 
     def within_sources(self, path: Path) -> str | None:
-        sources = self._vault.sources
+        sources = self.vault.sources
         return path.relative_to(sources).as_posix() if path.is_relative_to(sources) else None
 
-    def at(self, path: Path) -> list[Listing]:
-        """The documents last read from this path."""
-        return self.of_source(self.within_sources(path) or self._origins.get(str(path), ""))
-
-    def moved_to(self, path: Path, source_hash: str) -> list[Listing]:
-        """The documents with this content whose file is no longer where it was."""
-        inside = self.within_sources(path) is not None
-        for source in self._hashes.get(source_hash, []):
-            listings = self.of_source(source)
-            if not listings or listings[0].source_hash != source_hash:
-                continue
-            former = self._vault.sources / source if inside else listings[0].origin
-            if former is not None and not Path(former).exists():
-                return listings
-        return []
+    def at(self, path: Path) -> list[list[Listing]]:
+        """The documents of each file that was read from this path. Outside the vault, that can be several."""
+        if inside := self.within_sources(path):
+            return list(filter(None, [self.of_source(inside)]))
+        groups = map(self.of_source, self._origins.get(str(path), ()))
+        return [group for group in groups if group and group[0].origin == str(path)]
 
     def place_for(self, path: Path) -> str:
         """Where in `sources/` a file from outside goes. A second file of one name goes in a subfolder."""
 
         def taken(source: str) -> bool:
-            target = self._vault.sources / source
-            blocked = target.parent == self._vault.conversations or target.parent.is_file()
-            return blocked or target.exists() or bool(self.of_source(source))
+            target = self.vault.sources / source
+            folder = target.parent
+            unavailable = folder.is_symlink() and not folder.is_dir()
+            blocked = folder == self.vault.conversations or folder.is_file() or unavailable
+            return blocked or target.exists() or target.is_symlink() or bool(self.of_source(source))
 
         if not taken(path.name):
             return path.name
@@ -104,5 +146,9 @@ class Catalog:
         return f"{folder}/{path.name}"
 
     def new_slug(self, *names: str) -> str:
-        slug = "-".join(slugify(name, "documento") for name in names)
-        return first_free(slug, lambda slug: slug in self._slugs or (self._vault.chunks / slug).exists())
+        def taken(slug: str) -> bool:
+            vault = self.vault
+            paths = vault.chunks / slug, vault.manifest_path(slug), vault.deleted_path(slug)
+            return slug in self._listings or any(path.exists() for path in paths)
+
+        return first_free("-".join(slugify(name, "documento") for name in names), taken)

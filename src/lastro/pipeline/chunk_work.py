@@ -44,7 +44,7 @@ class Step:
 
 def key_of(manifest: Manifest, file: ChunkFile) -> str:
     """What a result about a chunk is kept by. Neither the chunk's number nor any file name is part of it."""
-    return fingerprint(file.body, manifest.first_title or manifest.title, file.entry.path)
+    return fingerprint(file.body, *manifest.keyed_place(file.entry))
 
 
 def basis_of(key: str, prompt_version: str, model: str) -> dict[str, str]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from lastro.errors import InputError
+from lastro.pipeline.availability import is_missing
 from lastro.reading import SUFFIXES, is_litter, looks_like_chat
 from lastro.reading.chunk_folders import is_chunk_folder
 from lastro.reading.stj import looks_like_decisions
@@ -71,7 +72,9 @@ def _walk(vault: Vault, top: Path, discovery: Discovery) -> None:
         for path in (folder / name for name in sorted(names)):
             if is_litter(path) or path in vault.own_paths:
                 continue
-            if chats:
+            if chats and is_missing(path):  # a broken link, which the search for deleted exports reports
+                discovery.passed_over.append(path)
+            elif chats:
                 discovery.exports.append(Found(path, named=False))
             elif is_conflicted_copy(path):
                 discovery.conflicted_copies.append(path)

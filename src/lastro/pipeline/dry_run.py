@@ -1,18 +1,19 @@
 """Prices a run with no call and no change: the chunks that it would make are made in memory alone."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from lastro.chunking import document_kind
 from lastro.errors import InputError
 from lastro.pipeline.adopt import planned_adoption
-from lastro.pipeline.catalog import Catalog
+from lastro.pipeline.catalog import Catalog, Listing
 from lastro.pipeline.chunk import CHUNK, chunking_of, cut
 from lastro.pipeline.discovery import Discovery, Found
+from lastro.pipeline.identity import Identifier
 from lastro.pipeline.paid_stage import Planned
-from lastro.pipeline.read import is_current, manifest_for, source_of, with_choices
+from lastro.pipeline.read import dropped_by, followed, is_current, manifests_for, notes_on, with_choices
+from lastro.pipeline.removal import missing_documents
 from lastro.pipeline.report import Report, Request
 from lastro.pipeline.workspace import Workspace
-from lastro.reading import read_file
 from lastro.vault.chunk_writer import planned_files
 from lastro.vault.documents import Document
 
@@ -24,19 +25,27 @@ def planned_documents(
     catalog = Catalog(workspace.vault)
     for error in discovery.errors:
         report.fail(str(error))
-    for found in discovery.found:
+    identifier = Identifier(catalog)
+    for found in identifier.in_order(discovery.found):
         try:
             if found.path.is_dir():
                 planned = planned_adoption(workspace, catalog, found, request)
             else:
-                planned = _planned_source(workspace, catalog, found, request, report)
+                planned = _planned_source(workspace, identifier, found, request, report)
             for manifest, files in planned:
                 catalog.add(manifest)
                 report.documents.append(manifest.slug)
                 yield manifest, files
         except InputError as error:
             report.fail(str(error))
-    for slug in [] if request.paths else sorted(catalog.adopted.keys() - set(report.documents)):
+    if not request.paths and not discovery.errors:
+        gone, errors = missing_documents(catalog, request.allow_deletions)
+        _would_delete(catalog, gone, report)
+        for refusal in errors:
+            report.fail(str(refusal))
+    staying = set(report.documents)
+    report.deleted = [slug for slug in report.deleted if slug not in staying]
+    for slug in [] if request.paths else sorted(catalog.adopted.keys() - staying):
         if not catalog.adopted[slug].removed:
             document = workspace.document(slug)
             report.documents.append(slug)
@@ -44,29 +53,37 @@ def planned_documents(
 
 
 def _planned_source(
-    workspace: Workspace, catalog: Catalog, found: Found, request: Request, report: Report
+    workspace: Workspace, identifier: Identifier, found: Found, request: Request, report: Report
 ) -> Iterator[Planned]:
-    source, known = source_of(catalog, found)
-    stored = {listing.record_id: workspace.document(listing.slug) for listing in known}
-    out = {record for record, document in stored.items() if document.manifest.removed and not found.named}
-    wanted = [
-        Document(doc.vault, with_choices(doc.manifest, request).but(removed=False))
-        for record, doc in stored.items()
-        if record not in out
-    ]
-    if known and (
-        not wanted or (is_current(workspace.vault, source, known) and not CHUNK.outdated(workspace, wanted))
-    ):
-        yield from ((document.manifest, document.files) for document in wanted)
-        return
-    for text in read_file(found.path):
-        if isinstance(text, InputError):
-            report.fail(str(text))
-        elif text.record_id not in out:
-            before = stored.get(text.record_id)
-            manifest = with_choices(
-                manifest_for(text, source, 1, before.manifest if before else None, catalog), request
-            ).but(kind=document_kind(text.body))
-            chunks = cut(workspace, text.body, chunking_of(workspace.settings, manifest)).chunks
-            files = planned_files(before or Document(workspace.vault, manifest), manifest, chunks)
-            yield manifest.but(chunks=tuple(file.entry for file in files)), files
+    vault, catalog = workspace.vault, identifier.catalog
+    identity = identifier.identify(found, request.replaces)
+    source, known = identity.source, identity.known
+    _would_delete(catalog, [*identity.displaced, *dropped_by(catalog, identity, request)], report)
+    if identity.displaced:
+        identifier.forget_absent()
+    for note in notes_on(identity):
+        report.note(note)
+    if known and not any(listing.deleted for listing in known):
+        moved = [followed(vault.manifest(listing.slug), identity, request) for listing in known]
+        wanted = [Document(vault, manifest) for manifest in moved if not manifest.removed]
+        if not wanted or (is_current(vault, source, known) and not CHUNK.outdated(workspace, wanted)):
+            for manifest in moved:
+                catalog.add(manifest)
+            yield from ((document.manifest, document.files) for document in wanted)
+            return
+    for error in (result for result in source.results if isinstance(result, InputError)):
+        report.fail(str(error))
+    for text, before, manifest in manifests_for(catalog, identity, request):
+        if manifest.removed:
+            catalog.add(manifest)
+            continue
+        manifest = manifest.but(kind=document_kind(text.body))
+        chunks = cut(workspace, text.body, chunking_of(workspace.settings, manifest)).chunks
+        files = planned_files(Document(vault, before or manifest), manifest, chunks)
+        yield manifest.but(chunks=tuple(file.entry for file in files)), files
+
+
+def _would_delete(catalog: Catalog, listings: Sequence[Listing], report: Report) -> None:
+    for listing in listings:
+        catalog.mark_deleted(listing)
+        report.deleted.append(listing.slug)

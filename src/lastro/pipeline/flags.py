@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 
 from lastro.claims.values import quality_of
 from lastro.pipeline.coverage import Claim, scored_blocks
+from lastro.pipeline.coverage.scored import former_ids
 from lastro.pipeline.coverage.sheets import STAGE as COVERAGE
 from lastro.pipeline.coverage.sheets import sheet_of
 from lastro.pipeline.points import units_in
@@ -142,19 +143,20 @@ def _norms(slug: str, file: ChunkFile) -> Iterator[Flag]:
 
 
 def _claims(settings: Settings, slug: str, file: ChunkFile) -> Iterator[Flag]:
-    for claim in (claim for block in scored_blocks(settings, file) for claim in block.claims):
+    listed = dismissed_in(file)
+    for block, claim in ((each, claim) for each in scored_blocks(settings, file) for claim in each.claims):
         if not claim.linkable:
-            dismissed = claim.id in dismissed_in(file)
+            keys = tuple(key for key in (claim.id, *former_ids(file, block, claim)) if key in listed)
             yield Flag(
                 "claim",
                 slug,
                 file.entry.id,
-                (claim.id,),
+                keys or (claim.id,),
                 file.entry.path,
                 claim.text,
                 claim.omitted_elements,
                 claim=claim,
-                dismissed=dismissed,
+                dismissed=bool(keys),
             )
 
 

@@ -1,7 +1,7 @@
 """Runs all the stages in order, in one process."""
 
 from lastro.pipeline.chats.indexing import index_pairs
-from lastro.pipeline.chats.intake import Choices, delete_missing_exports, extract_exports
+from lastro.pipeline.chats.intake import choices_of, delete_missing_exports, extract_exports
 from lastro.pipeline.chats.rows import CONVERSATIONS
 from lastro.pipeline.chats.vertex import stale_exports
 from lastro.pipeline.chunk import chunking_for
@@ -18,7 +18,7 @@ from lastro.pipeline.workspace import Workspace
 from lastro.settings import Settings
 
 
-def ingest(settings: Settings, request: Request, payment: Payment) -> Report:
+def ingest(settings: Settings, request: Request, payment: Payment, command: str = "ingest") -> Report:
     """All documents are searchable before an LLM is asked anything."""
     report = Report()
     with Workspace(settings) as workspace:
@@ -32,7 +32,7 @@ def ingest(settings: Settings, request: Request, payment: Payment) -> Report:
             ahead = () if settings.llm.environment.keys else LAST
             run_stages(workspace, (*AFTER_CHUNKING, *ahead), cut, report, request.force)
         if exports:
-            choices = Choices(switches=request.switches)
+            choices = choices_of(request)
             pairs = extract_exports(workspace, exports, choices, payment, report)
             index_pairs(workspace, pairs, report, request.force)
             slugs += pairs
@@ -42,7 +42,7 @@ def ingest(settings: Settings, request: Request, payment: Payment) -> Report:
         run_stages(workspace, AFTER_PAYING, changed, report)
         finished = early.cut.difference(changed) if ahead else set()
         run_stages(workspace, LAST, [slug for slug in slugs if slug not in finished], report, request.force)
-        conclude(workspace, "ingest", report)
+        conclude(workspace, command, report)
     return report
 
 

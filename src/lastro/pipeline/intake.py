@@ -7,6 +7,7 @@ from lastro.pipeline.adopt import adopt
 from lastro.pipeline.catalog import Catalog
 from lastro.pipeline.discovery import Discovery, Found, discover
 from lastro.pipeline.housekeeping import survey, tidied_manifests
+from lastro.pipeline.identity import Identifier
 from lastro.pipeline.read import read_source
 from lastro.pipeline.removal import delete_missing
 from lastro.pipeline.report import Outcome, Report, Request, a_few, failure
@@ -55,6 +56,8 @@ def find_sources(vault: Vault, request: Request) -> Discovery:
     discovery = discover(vault, request.paths or ([vault.sources] if vault.sources.is_dir() else []))
     if request.title and len(discovery.found) > 1:
         raise UsageError(f"A title is for one source, and {len(discovery.found)} were found. Name one file.")
+    if request.replaces and (len(request.paths) != 1 or request.paths[0].is_dir()):
+        raise UsageError(f"One file can replace {request.replaces}. Name it.")
     return discovery
 
 
@@ -75,11 +78,12 @@ def _outcomes(
 ) -> Iterator[list[Outcome]]:
     """A list for each source."""
     yield [failure(None, error) for error in discovery.errors]
-    for found in discovery.found:
+    identifier = Identifier(catalog)
+    for found in identifier.in_order(discovery.found):
         if found.path.is_dir():
             yield _attempted(adopt(workspace, catalog, found, request))
         else:
-            yield _attempted(read_source(workspace, catalog, found, request, report))
+            yield _attempted(read_source(workspace, identifier, found, request, report))
     # A file in a folder that could not be listed is not a deleted one.
     if not request.paths and not discovery.errors:
         yield _attempted(delete_missing(workspace, catalog, request.allow_deletions, report))

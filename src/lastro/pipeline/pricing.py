@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from lastro.pipeline.chats.exports import Exports
-from lastro.pipeline.chats.intake import Choices, identified, price_exports
+from lastro.pipeline.chats.intake import Choices, choices_of, identified, missing_exports, price_exports
 from lastro.pipeline.chats.rows import CONVERSATIONS
 from lastro.pipeline.chats.writing import switches_for
 from lastro.pipeline.chunk import chunking_for
@@ -22,16 +22,18 @@ PRICED_AT_ONCE = 5000
 
 
 def price_ingest(settings: Settings, request: Request, payment: Payment) -> Report:
-    report, payment = Report(), payment.as_routine()
+    report, payment = Report(dry_run=True), payment.as_routine()
     with Workspace(settings) as workspace:
         chunking_for(settings, request.strategy)
         discovery = find_sources(workspace.vault, request)
         for batch in _batched(planned_documents(workspace, discovery, request, report)):
             _add_prices(workspace, batch, payment, report)
-        choices = Choices(switches=request.switches)
+        choices = choices_of(request)
         price_exports(workspace, discovery.exports, choices, payment, report)
         for batch in _batched(_extracted(workspace, discovery.exports, choices)):
             _add_prices(workspace, batch, payment, report)
+        if not request.paths:
+            _add_missing_exports(workspace, discovery.exports, choices, report)
     new = report.estimates.get(CONVERSATIONS)
     if new and new.calls and request.switches.get(COVERAGE.name, COVERAGE.enabled(settings)):
         report.note(
@@ -39,6 +41,16 @@ def price_ingest(settings: Settings, request: Request, payment: Payment) -> Repo
             "--no-coverage leaves it out."
         )
     return report
+
+
+def _add_missing_exports(
+    workspace: Workspace, found: Sequence[Found], choices: Choices, report: Report
+) -> None:
+    present = {export.name for export, _, _ in identified(workspace, found, choices, Report())}
+    gone, errors = missing_exports(workspace.vault, choices.allow_deletions, present)
+    report.deleted += [slug for export in gone for slug in Exports(workspace.vault).slugs_of(export)]
+    for error in errors:
+        report.fail(str(error))
 
 
 def _extracted(workspace: Workspace, found: Sequence[Found], choices: Choices) -> Iterator[Planned]:

@@ -3,74 +3,96 @@
 import logging
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
 
 from lastro.errors import InputError
-from lastro.limits import require_within_limits
 from lastro.model import Text
 from lastro.pipeline.catalog import Catalog, Listing
 from lastro.pipeline.discovery import Found
-from lastro.pipeline.removal import delete_documents
+from lastro.pipeline.identity import Identifier, Identity, Source
+from lastro.pipeline.removal import delete_listed, keep_text_if_alone, refusal_to_shrink
 from lastro.pipeline.report import Outcome, Report, Request, failure
 from lastro.pipeline.workspace import Workspace
-from lastro.reading import READER_VERSION, read_file
+from lastro.reading import READER_VERSION
 from lastro.reading.pdf import OCR_FAILED, OCR_WARNING, READ_BY_OCR, ocr_available
 from lastro.vault.documents import Document, text_hash
 from lastro.vault.folder import FULL_TEXT, Vault
 from lastro.vault.manifest import Extraction, Manifest
-from lastro.vault.naming import digest
 from lastro.vault.transaction import Transaction
+from lastro.vault.versions import Versions
 
 log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
-class Source:
-    """A file, and its place in the vault."""
-
-    found: Found
-    data: bytes
-    hash: str
-    name: str
-    origin: str | None
-
-
 def read_source(
-    workspace: Workspace, catalog: Catalog, found: Found, request: Request, report: Report
+    workspace: Workspace, identifier: Identifier, found: Found, request: Request, report: Report
 ) -> Iterator[Outcome]:
-    vault = workspace.vault
+    vault, catalog = workspace.vault, identifier.catalog
     try:
-        source, known = source_of(catalog, found)
+        identity = identifier.identify(found, request.replaces)
+        dropped = dropped_by(catalog, identity, request)
     except InputError as error:
+        _take_choices(vault, [listing for group in catalog.at(found.path) for listing in group], request)
         yield failure(None, error)
         return
-    changed = _update_manifests(vault, catalog, source, known, request)
-    known = catalog.of_source(source.name)
+    source = identity.source
+    if identity.is_changed and not source.texts:
+        _take_choices(vault, identity.known, request)
+        yield from (failure(None, error) for error in source.results if isinstance(error, InputError))
+        return
+    for note in notes_on(identity):
+        report.note(note)
+    if identity.displaced:
+        delete_listed(workspace, catalog, identity.displaced, report)
+        identifier.forget_absent()
+    changed = _follow(catalog, identity, request, report)
+    known = catalog.of_source(identity.name)
     if known and all(listing.removed for listing in known):
         report.notes.append(
             f"{found.path.name} was removed, and stays out. Ingest it by name to bring it back."
         )
     elif known and not request.force and is_current(vault, source, known):
-        _store_copy(vault, source)
         for slug in (listing.slug for listing in known if not listing.removed):
             yield Outcome(slug, "done" if slug in changed else "current")
     else:
-        yield from _read(workspace, catalog, source, request, report)
+        yield from _read(catalog, identity, request)
+        delete_listed(workspace, catalog, dropped, report)
 
 
-def source_of(catalog: Catalog, found: Found) -> tuple[Source, list[Listing]]:
-    """The file, and the documents that it already is."""
-    data = _content(found.path)
-    source_hash = digest(data)
-    known = catalog.at(found.path) or catalog.moved_to(found.path, source_hash)
-    return Source(found, data, source_hash, *_place(catalog, found.path, known)), known
+def dropped_by(catalog: Catalog, identity: Identity, request: Request) -> list[Listing]:
+    """The records that the file no longer has. Raises InputError if it would cost suspiciously many."""
+    source, known = identity.source, [listing for listing in identity.known if not listing.deleted]
+    dropped = []
+    # A record on a line that could not be read is not a deleted one.
+    if (identity.is_changed or request.force) and len(source.texts) == len(source.results):
+        ids = {text.record_id for text in source.texts}
+        dropped = [listing for listing in known if listing.record_id not in ids]
+    if lost := len(dropped) + len(identity.displaced):
+        version = known and Versions(catalog.vault).history(known[0].history).version_with(source.hash)
+        held = len(known) + len(identity.displaced)
+        agreed = request.allow_deletions or (version and version.chosen)
+        if not agreed and (refusal := refusal_to_shrink(str(source.found.path), lost, held, "records")):
+            raise refusal
+    return dropped
+
+
+def notes_on(identity: Identity) -> list[str]:
+    notes, path = list(identity.notes), identity.source.found.path
+    if identity.others and not identity.known:
+        other = identity.others[-1].slug
+        notes.append(
+            f"{path} is not a version of {other}, which was read from that path, so it is another document."
+            + ("" if identity.displaced else f" Both stay. `--replace {other}` makes a file its new version.")
+        )
+    return notes
 
 
 def with_choices(manifest: Manifest, request: Request) -> Manifest:
     """A choice made in a form or by a flag holds until another is made."""
-    if request.title and request.title != manifest.title and manifest.record_id is None:
-        manifest = manifest.but(title=request.title, first_title=manifest.first_title or manifest.title)
+    if request.title and manifest.record_id is None:
+        first_title = manifest.first_title or manifest.title
+        manifest = manifest.but(title=request.title, first_title=first_title, retitled=False)
     return manifest.but(
         switches=manifest.switches | request.switches,
         author=request.author or manifest.author,
@@ -86,53 +108,87 @@ def title_from_name(name: str) -> str:
     return " ".join(re.split(r"[\s_-]+", name)).strip() or name
 
 
-def _content(path: Path) -> bytes:
-    try:
-        str(path).encode()
-        if not path.is_file():
-            raise InputError(str(path), "it is not a regular file, or it is a broken link", "Replace it")
-        require_within_limits(path, str(path))
-        return path.read_bytes()
-    except UnicodeEncodeError as error:
-        raise InputError(ascii(str(path)), "its name is not valid UTF-8", "Rename it") from error
-    except OSError as error:
-        raise InputError(
-            str(path), f"it cannot be opened ({error.strerror})", "Check its permissions"
-        ) from error
+def followed(manifest: Manifest, identity: Identity, request: Request) -> Manifest:
+    """The manifest at the file's present place, with the request's choices. Naming it undoes `remove`."""
+    source = identity.source
+    return with_choices(manifest, request).but(
+        source=identity.name,
+        origin=identity.origin,
+        origin_hash=source.hash if identity.is_copied else manifest.origin_hash,
+        history=None if manifest.record_id is None else manifest.history_name,
+        removed=manifest.removed and not source.found.named,
+    )
 
 
-def _place(catalog: Catalog, path: Path, known: list[Listing]) -> tuple[str, str | None]:
-    """The file's path within `sources/`, and its origin."""
-    if inside := catalog.within_sources(path):
-        return inside, known[0].origin if known else None
-    # A copy keeps its place, also if the user has renamed it, until the original itself gets a new name.
-    if known and Path(known[0].origin or "").name == path.name:
-        return known[0].source, str(path)
-    return catalog.place_for(path), str(path)
+def _take_choices(vault: Vault, known: Sequence[Listing], request: Request) -> None:
+    """They hold even though the file cannot be taken in."""
+    with vault.transaction() as transaction:
+        for before in vault.manifests(listing.slug for listing in known):
+            vault.save(with_choices(before, request), transaction)
 
 
-def _update_manifests(
-    vault: Vault, catalog: Catalog, source: Source, known: list[Listing], request: Request
-) -> set[str]:
-    """Follows a rename, takes the request's choices, and brings back a removed file that it names."""
-    changed = set()
+def _follow(catalog: Catalog, identity: Identity, request: Request, report: Report) -> set[str]:
+    """Moves the known documents to the file, keeps what it replaces, and tells which manifests changed."""
+    vault, known = catalog.vault, identity.known
+    if known and known[0].deleted and known[0].record_id is not None:
+        ids = {text.record_id for text in identity.source.texts}
+        known = [listing for listing in known if listing.record_id in ids]
+    if not known:
+        return set()
+    changed = []
     with vault.transaction() as transaction:
         for listing in known:
-            before = vault.manifest(listing.slug)
-            after = with_choices(before, request).but(
-                source=source.name, origin=source.origin, removed=before.removed and not source.found.named
-            )
-            if after != before:
+            before = vault.last_manifest(listing.slug)
+            after = followed(before, identity, request)
+            if listing.deleted or after != before:
                 vault.save(after, transaction)
-                catalog.forget(listing)
-                catalog.add(after)
-                changed.add(after.slug)
-        if known and known[0].source != source.name:
-            _copy(vault, source, transaction)
-            former = vault.sources / known[0].source
-            if former.is_file() and digest(former.read_bytes()) == source.hash:
-                transaction.delete(former)
-    return changed
+                changed.append(after)
+        notes = _keep(vault, identity, before, transaction)
+    for manifest in changed:
+        catalog.add(manifest)
+    back = {listing.slug for listing in known if listing.deleted}
+    report.deleted = [slug for slug in report.deleted if slug not in back]
+    name = known[0].slug if known[0].record_id is None else f"The file of {known[0].slug}"
+    if back:
+        report.note(f"{name} had been deleted, and is back as sources/{identity.name}.")
+    elif identity.is_changed and known[0].source != identity.name:
+        report.note(f"{name} was sources/{known[0].source}, and is now sources/{identity.name}.")
+    for note in notes:
+        report.note(note)
+    return {manifest.slug for manifest in changed}
+
+
+def _keep(vault: Vault, identity: Identity, before: Manifest, transaction: Transaction) -> list[str]:
+    """Copies the file into `sources/` if it is outside, and keeps it and whatever it replaces as versions."""
+    source, name, versions = identity.source, before.history_name, Versions(vault)
+    path, former = vault.sources / identity.name, vault.sources / before.source
+    in_place = not identity.is_copied or (former == path and _has(path, source.data))
+    if in_place and not identity.is_changed and versions.holds(name, source.hash):
+        return []
+    history = versions.history(name)
+    is_news = not history.versions or history.versions[-1].content != source.hash
+    replaced = history.version_with(before.extraction.source_hash) if is_news else None
+    if identity.is_copied:
+        if former != path and identity.known and not identity.known[0].deleted:
+            replaced = versions.delete(name, former, transaction) or replaced
+        replaced = versions.overwrite(name, path, source.data, transaction) or replaced
+    title = source.texts[0].title if identity.is_changed and before.record_id is None else None
+    own_title = None if before.record_id is not None or identity.is_changed else before.title
+    versions.keep(name, path.name, source.data, transaction, title=title or own_title)
+    outgrown = [] if before.record_id is None else versions.drop_outgrown(name, source.data, transaction)
+    if not replaced or replaced.content == source.hash or replaced in outgrown:
+        return []
+    unread = replaced.content not in (before.extraction.source_hash, before.origin_hash)
+    edited = before.origin_hash is not None and replaced.content != before.origin_hash and identity.is_copied
+    what = f"your changes to sources/{before.source} are" if unread or edited else "the one before is"
+    return [
+        f"{before.slug}: {path.name} is a new version, and {what} kept. "
+        f"`lastro restore {before.slug} {replaced.number}` goes back."
+    ]
+
+
+def _has(path: Path, data: bytes) -> bool:
+    return path.is_file() and path.read_bytes() == data
 
 
 def is_current(vault: Vault, source: Source, known: list[Listing]) -> bool:
@@ -160,49 +216,58 @@ def _would_lose_scans(before: Extraction, source: Source, text: Text) -> bool:
     return was_read and before.source_hash == source.hash and _says(text.warnings, *unread)
 
 
-def _read(
-    workspace: Workspace, catalog: Catalog, source: Source, request: Request, report: Report
-) -> Iterator[Outcome]:
+def _read(catalog: Catalog, identity: Identity, request: Request) -> Iterator[Outcome]:
+    vault, source = catalog.vault, identity.source
     log.info("Reading %s", source.found.path.name)
-    vault = workspace.vault
-    results = list(read_file(source.found.path))
-    known = {listing.record_id: listing for listing in catalog.of_source(source.name)}
-    copied = False
-    for text in results:
-        if isinstance(text, InputError):
-            yield failure(None, text)
-            continue
-        listing = known.pop(text.record_id, None)
-        before = vault.manifest(listing.slug) if listing else None
+    # Those that were known have their file kept already.
+    is_kept = bool(catalog.of_source(identity.name))
+    yield from (failure(None, error) for error in source.results if isinstance(error, InputError))
+    for text, before, manifest in manifests_for(catalog, identity, request):
         if before and _would_lose_scans(before.extraction, source, text):
             cause = "its scans cannot be read now, so the earlier reading stays"
             yield failure(before.slug, InputError(str(source.found.path), cause, "Run `lastro doctor`"))
             continue
-        manifest = with_choices(manifest_for(text, source, len(results), before, catalog), request)
         notes = [f"{source.found.path.name}: {warning}" for warning in text.warnings]
         with vault.transaction() as transaction:
-            if not copied:
-                _copy(vault, source, transaction)
+            if not is_kept:
+                notes += _keep(vault, replace(identity, known=[]), manifest, transaction)
             if not manifest.removed:
                 notes += _write_text(Document(vault, before or manifest), text.body, transaction)
             vault.save(manifest, transaction)
-        copied = True
+        is_kept = True
         catalog.add(manifest)
         if not manifest.removed:
             yield Outcome(manifest.slug, "done", tuple(notes))
-    # A record on a line that could not be read is not a deleted one.
-    if not any(isinstance(result, InputError) for result in results):
-        delete_documents(workspace, catalog, list(known.values()), report)
 
 
-def manifest_for(
-    text: Text, source: Source, documents: int, before: Manifest | None, catalog: Catalog
-) -> Manifest:
-    """The manifest of one of the source's `documents`, just read."""
-    extraction = Extraction(
+def manifests_for(
+    catalog: Catalog, identity: Identity, request: Request
+) -> Iterator[tuple[Text, Manifest | None, Manifest]]:
+    """Each text of the file, with its manifest as it was, if it had one, and as it is to be.
+
+    The caller adds each to the catalog before it takes the next.
+    """
+    vault, source = catalog.vault, identity.source
+    known = {listing.record_id: listing for listing in identity.known}
+    sibling = vault.last_manifest(identity.known[0].slug) if identity.known else None
+    if sibling and any(text.record_id not in known for text in source.texts):
+        known = {listing.record_id: listing for listing in catalog.deleted_of(sibling.history_name)} | known
+    for text in source.texts:
+        extraction = _extraction(text, source)
+        if listing := known.get(text.record_id):
+            before = vault.last_manifest(listing.slug)
+            yield text, before, _updated(followed(before, identity, request), text, extraction)
+        else:
+            manifest = followed(_new(catalog, identity, text, extraction, sibling), identity, request)
+            sibling = sibling or manifest
+            yield text, None, manifest
+
+
+def _extraction(text: Text, source: Source) -> Extraction:
+    return Extraction(
         source_hash=source.hash,
         reader_version=READER_VERSION,
-        documents=documents,
+        documents=len(source.results),
         text_hash=text_hash(text.body),
         characters=len(text.body),
         page_starts=text.page_starts,
@@ -210,35 +275,61 @@ def manifest_for(
         warnings=text.warnings,
         metadata=dict(text.metadata),
     )
-    if before:
-        # A record's title is content, which no other field holds, so it follows the record.
-        title = text.title if text.record_id is not None and text.title else before.title
-        return before.but(extraction=extraction, title=title, author=before.author or text.author)
-    stem = source.found.path.stem
+
+
+def _updated(before: Manifest, text: Text, extraction: Extraction) -> Manifest:
+    """A new version has its own title, unless a person chose one."""
+    after = before.but(extraction=extraction, author=before.author or text.author)
+    if not text.title or extraction.source_hash == before.extraction.source_hash:
+        return after
+    first_title = before.first_title or before.title
+    in_use = {
+        first_title,
+        *before.later_titles,
+        *(name for entry in before.chunks for name in entry.path[:1]),
+    }
+    if text.title not in in_use:
+        after = after.but(later_titles=(*before.later_titles, text.title))
+    if text.title != before.title and not before.has_chosen_title:
+        after = after.but(title=text.title, first_title=first_title, retitled=True)
+    return after
+
+
+def _new(
+    catalog: Catalog, identity: Identity, text: Text, extraction: Extraction, sibling: Manifest | None
+) -> Manifest:
+    """What was chosen for a file holds for its later records, and what was withheld for its successors."""
+    path, is_record = identity.source.found.path, text.record_id is not None
+    slug = (
+        catalog.new_slug(path.stem) if text.record_id is None else catalog.new_slug(path.stem, text.record_id)
+    )
     return Manifest(
-        slug=catalog.new_slug(stem) if text.record_id is None else catalog.new_slug(stem, text.record_id),
-        title=title_of(text, source.found.path),
+        slug=slug,
+        title=title_of(text, path),
         author=text.author,
-        source=source.name,
-        origin=source.origin,
+        source=identity.name,
+        origin_hash=sibling.origin_hash if sibling else None,
         record_id=text.record_id,
+        history=sibling.history_name if sibling else f"_{slug}" if is_record else None,
+        chosen_strategy=sibling.chosen_strategy if sibling else None,
+        switches=sibling.switches if sibling else _withheld_at(catalog, identity),
         extraction=extraction,
     )
+
+
+def _withheld_at(catalog: Catalog, identity: Identity) -> dict[str, bool]:
+    earlier = [*identity.others, *catalog.deleted_at(identity.source.found.path)]
+    slugs = {listing.history: listing.slug for listing in earlier}.values()
+    switches = (catalog.vault.last_manifest(slug).switches for slug in slugs)
+    return {stage: on for each in switches for stage, on in each.items() if not on}
 
 
 def _write_text(before: Document, body: str, transaction: Transaction) -> list[str]:
     path = before.folder / FULL_TEXT
     transaction.write(path, f"{body}\n")
     stored = before.vault.full_text(before.slug)
-    edited = stored and text_hash(stored) != before.manifest.extraction.text_hash
-    return [before.keep_aside(path, transaction)] if edited else []
-
-
-def _copy(vault: Vault, source: Source, transaction: Transaction) -> None:
-    if source.found.path != vault.sources / source.name:
-        transaction.write(vault.sources / source.name, source.data)
-
-
-def _store_copy(vault: Vault, source: Source) -> None:
-    with vault.transaction() as transaction:
-        _copy(vault, source, transaction)
+    if stored and text_hash(stored) != before.manifest.extraction.text_hash:
+        return [before.keep_aside(path, transaction)]
+    if stored and stored != body:
+        keep_text_if_alone(before, Versions(before.vault), transaction)
+    return []

@@ -1,11 +1,15 @@
 """Takes documents out of the stores and the vault: on request, or because their source is gone."""
 
+import io
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 from functools import partial
-from pathlib import Path
+from pathlib import Path, PurePosixPath
+from zipfile import ZipFile, ZipInfo
 
 from lastro.errors import InputError, UsageError
+from lastro.pipeline.availability import is_missing, looks_unmounted, nearest_folder, obstacle_to, unavailable
 from lastro.pipeline.catalog import Catalog, Listing
 from lastro.pipeline.chats.exports import SEPARATOR, Exports
 from lastro.pipeline.chats.vertex import clear_exports
@@ -13,9 +17,11 @@ from lastro.pipeline.graph import unload_graph
 from lastro.pipeline.report import Outcome, Report, failure
 from lastro.pipeline.workspace import Workspace
 from lastro.settings import Settings
-from lastro.vault.documents import Document, despite_edits
+from lastro.vault.documents import Document, despite_edits, text_hash
 from lastro.vault.folder import FULL_TEXT, INDEX, Vault
+from lastro.vault.shelf import shelve
 from lastro.vault.transaction import Transaction
+from lastro.vault.versions import Version, Versions
 
 # So many missing files, if they are also most of them, look like a disk that is not mounted.
 SUSPICIOUS_DELETIONS = 5
@@ -38,8 +44,8 @@ def remove(settings: Settings, slugs: Sequence[str]) -> Report:
             require_slugs(vault, slugs)
             for export in named:
                 exports.save(export.but(removed=True))
-                erase_documents(workspace, exports.slugs_of(export), report)
-            erase_documents(workspace, slugs, report, keep_manifests=True)
+                delete_documents(workspace, exports.slugs_of(export), report)
+            delete_documents(workspace, slugs, report, keep_manifests=True)
             report.note(REMOVE_KEEPS)
             vault.append_log("ingest_log.jsonl", {"command": "remove", **report.model_dump()})
     return report
@@ -57,60 +63,138 @@ def require_slugs(vault: Vault, slugs: Sequence[str]) -> None:
 def delete_missing(
     workspace: Workspace, catalog: Catalog, allowed: bool, report: Report
 ) -> Iterator[Outcome]:
-    """Deletes the documents whose file has left `sources/`, unless that looks like an accident."""
-    folder = workspace.vault.sources
-    sources = catalog.sources()
-    gone = [source for source in sources if not (folder / source).exists()]
-    if not allowed and (refusal := refusal_to_delete(folder, len(gone), len(sources))):
-        yield failure(None, refusal)
-        return
-    delete_documents(
-        workspace, catalog, [doc for source in gone for doc in catalog.of_source(source)], report
-    )
+    gone, errors = missing_documents(catalog, allowed)
+    yield from (failure(None, error) for error in errors)
+    delete_listed(workspace, catalog, gone, report)
 
 
-def refusal_to_delete(folder: Path, gone: int, known: int) -> InputError | None:
+def missing_documents(catalog: Catalog, allowed: bool) -> tuple[list[Listing], list[InputError]]:
+    """The documents whose file a person has deleted; and why others, whose file is missing too, stay."""
+    vault, sources = catalog.vault, catalog.sources()
+    by_folder: dict[Path, list[str]] = defaultdict(list)
+    obstacles = []
+    for source in sources:
+        if is_missing(path := vault.sources / source):
+            if obstacle := obstacle_to(vault, path):
+                obstacles.append(obstacle)
+            else:
+                by_folder[nearest_folder(path)].append(source)
+    gone: list[str] = []
+    for folder, lost in by_folder.items():
+        seen = max(read_at(vault, catalog.of_source(source)[0].slug) for source in lost)
+        if looks_unmounted(vault, folder, len(lost), seen, allowed):
+            obstacles.append(folder)
+        else:
+            gone += lost
+    listings = [listing for source in gone for listing in catalog.of_source(source)]
+    documents = len(listings), sum(len(catalog.of_source(source)) for source in sources)
+    if not allowed and (
+        refusal := refusal_to_delete(vault.sources, len(gone), len(sources), "files")
+        or refusal_to_delete(vault.sources, *documents, "documents")
+    ):
+        return [], [*unavailable(vault, obstacles), refusal]
+    return listings, unavailable(vault, obstacles)
+
+
+def read_at(vault: Vault, slug: str) -> float:
+    """When the document's text was last written, at which time its file was there."""
+    path = vault.chunks / slug / FULL_TEXT
+    return path.stat().st_mtime if path.exists() else 0
+
+
+def refusal_to_delete(folder: Path, gone: int, known: int, things: str) -> InputError | None:
     if gone and not folder.is_dir():
         cause = "the folder is missing"
-    elif gone >= SUSPICIOUS_DELETIONS and 2 * gone > known:
-        cause = f"{gone} of its {known} files are gone"
+    elif _is_suspicious(gone, known):
+        cause = f"{gone} of its {known} {things} are gone"
     else:
         return None
     cure = "Put the files back, or run `lastro ingest --allow-deletions` to delete their documents"
     return InputError(str(folder), f"{cause}, so nothing was deleted", cure)
 
 
-def delete_documents(
+def refusal_to_shrink(file: str, gone: int, known: int, things: str) -> InputError | None:
+    """For a new version of a file of records or conversations."""
+    if not _is_suspicious(gone, known):
+        return None
+    cause = f"it lacks {gone} of the {known} {things} that it had, so nothing was changed"
+    cure = "Put them back, give the file another name to keep both, or run again with --allow-deletions"
+    return InputError(file, cause, cure)
+
+
+def _is_suspicious(gone: int, known: int) -> bool:
+    return gone >= SUSPICIOUS_DELETIONS and 2 * gone > known
+
+
+def delete_listed(
     workspace: Workspace, catalog: Catalog, listings: Sequence[Listing], report: Report
 ) -> None:
-    erase_documents(workspace, [listing.slug for listing in listings], report)
+    delete_documents(workspace, [listing.slug for listing in listings], report)
     for listing in listings:
-        catalog.forget(listing)
+        catalog.mark_deleted(listing)
 
 
-def erase_documents(
+def delete_documents(
     workspace: Workspace, slugs: Sequence[str], report: Report, keep_manifests: bool = False
 ) -> None:
+    """Takes them out of the stores and of `chunks/`, and keeps all that they need to come back."""
     if any(SEPARATOR in slug for slug in slugs):
         clear_exports(workspace.vault, slugs, report)
     for batch in workspace.batches(slugs):
         _unload(workspace, batch)
         unload_graph(workspace, batch, report)
         documents = [workspace.document(slug) for slug in batch]
-        report.notes += despite_edits(documents, partial(_erase_all, workspace.vault, keep_manifests))
+        report.notes += despite_edits(documents, partial(_delete_all, workspace.vault, keep_manifests))
         report.deleted += batch
+    if slugs and not keep_manifests:
+        report.note(
+            "What was deleted is kept: `lastro restore SLUG` brings it back, and `lastro erase` ends it."
+        )
 
 
-def _erase_all(vault: Vault, keep_manifests: bool, documents: Sequence[Document]) -> list[str]:
-    notes = []
+def keep_text_if_alone(document: Document, versions: Versions, transaction: Transaction) -> None:
+    """Keeps the extracted text as a version, if it is all that is left of a source that was never kept."""
+    manifest = document.manifest
+    if not versions.holds(manifest.history_name, manifest.extraction.source_hash) and (
+        text := document.vault.full_text(document.slug)
+    ):
+        name, data = f"{PurePosixPath(manifest.source).stem}.md", f"{text}\n".encode()
+        versions.keep(
+            manifest.history_name, name, data, transaction, title=manifest.title, text_of=document.slug
+        )
+
+
+def _delete_all(vault: Vault, keep_manifests: bool, documents: Sequence[Document]) -> list[str]:
+    notes, versions = [], Versions(vault)
     with vault.transaction() as transaction:
         for document in documents:
-            notes += _erase(document, transaction)
-            if keep_manifests:
-                vault.save(document.manifest.but(removed=True, chunks=(), chunked=None), transaction)
+            manifest = document.manifest
+            if manifest.adopted:
+                notes += _shelve_adopted(document, versions, transaction)
             else:
-                transaction.delete(vault.manifest_path(document.slug))
+                notes += _keep_text(document, versions, transaction)
+                shelved, said = shelve(document, document.files, transaction, with_document=True)
+                manifest = manifest.but(shelved=(*manifest.shelved, *shelved))
+                notes += said
+            if keep_manifests:
+                vault.save(manifest.but(removed=True, chunks=(), chunked=None), transaction)
+            else:
+                vault.save_deleted(manifest, transaction)
     return notes
+
+
+def _keep_text(document: Document, versions: Versions, transaction: Transaction) -> list[str]:
+    manifest, path = document.manifest, document.folder / FULL_TEXT
+    transaction.delete(path)
+    transaction.delete(document.folder / INDEX)
+    if not manifest.is_cut_here or not (text := document.vault.full_text(document.slug)):
+        return []
+    if text_hash(text) != manifest.extraction.text_hash:
+        return [document.keep_aside(path, transaction)]
+    keep_text_if_alone(document, versions, transaction)
+    if manifest.record_id is None:
+        versions.keep_text(manifest.history_name, text, transaction)
+    return []
 
 
 def _unload(workspace: Workspace, slugs: Sequence[str]) -> None:
@@ -121,16 +205,23 @@ def _unload(workspace: Workspace, slugs: Sequence[str]) -> None:
         workspace.store.flush()
 
 
-def _erase(document: Document, transaction: Transaction) -> list[str]:
-    if document.manifest.adopted:
-        return _keep_adopted(document, transaction)
-    transaction.delete(document.folder / FULL_TEXT)
-    transaction.delete(document.folder / INDEX)
-    return document.discard(document.files, transaction)
+def keep_adopted(document: Document, versions: Versions, transaction: Transaction) -> Version:
+    """Keeps an adopted book's files as a version. The same files always give the same zip."""
+    others = (document.folder / name for name in (FULL_TEXT, INDEX))
+    paths = {file.entry.file: file.path for file in document.files} | {
+        p.name: p for p in others if p.is_file()
+    }
+    with ZipFile(packed := io.BytesIO(), "w") as archive:
+        for name, path in paths.items():
+            archive.writestr(ZipInfo(name), path.read_bytes())
+    slug, title = document.slug, document.manifest.title
+    return versions.keep(slug, f"{slug}.zip", packed.getvalue(), transaction, title=title)
 
 
-def _keep_adopted(document: Document, transaction: Transaction) -> list[str]:
+def _shelve_adopted(document: Document, versions: Versions, transaction: Transaction) -> list[str]:
     """An adopted book has no source to be made from again, and may hold tags that were paid for."""
+    if document.files:
+        keep_adopted(document, versions, transaction)
     paths = [file.path for file in document.files] + [document.folder / FULL_TEXT, document.folder / INDEX]
     for path in filter(lambda path: path.is_file(), paths):
         document.keep_aside(path, transaction)

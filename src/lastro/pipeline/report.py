@@ -22,6 +22,8 @@ class Request(BaseModel, frozen=True):
     strategy: str | None = None
     force: bool = False
     allow_deletions: bool = False
+    # The document, or chat export, of which the one file named is a new version, whatever its text.
+    replaces: str | None = None
     # Paid stages to turn on or off for these documents, from now on.
     switches: dict[str, bool] = {}
 
@@ -131,7 +133,9 @@ class Forecast(Estimate):
 
 class Report(BaseModel):
     documents: list[str] = []
+    # Of a dry run, those that would be.
     deleted: list[str] = []
+    dry_run: bool = False
     stages: dict[str, StageResult] = {}
     paid: dict[str, PaidResult] = {}
     # Only of a dry run.
@@ -194,7 +198,7 @@ class Report(BaseModel):
         )
         lines = [f"{stage:<14} {result.summary()}" for stage, result in results]
         if self.deleted:
-            lines.append(f"{'deleted':<14} {a_few(self.deleted)}")
+            lines.append(f"{'would delete' if self.dry_run else 'deleted':<14} {a_few(self.deleted)}")
         if self.flagged:
             reasons = ", ".join(f"{count} chunks ({reason})" for reason, count in self.flagged.items())
             lines.append(f"{'flagged':<14} {reasons}")

@@ -10,6 +10,7 @@ from lastro.enrichment import load_vocabulary
 from lastro.llm import total_spent
 from lastro.model import Kind
 from lastro.pipeline.catalog import Catalog
+from lastro.pipeline.chats.exports import SEPARATOR, Exports
 from lastro.pipeline.chats.status import ExportStatus, export_statuses
 from lastro.pipeline.discovery import discover
 from lastro.pipeline.intake import READ
@@ -21,6 +22,7 @@ from lastro.pipeline.workspace import Workspace
 from lastro.settings import Settings
 from lastro.vault.documents import Document
 from lastro.vault.naming import digest
+from lastro.vault.versions import Versions
 
 Progress = Literal["done", "pending", "off"]
 FLAGS = {
@@ -66,6 +68,10 @@ class Status(BaseModel):
     documents: list[DocumentStatus] = []
     exports: list[ExportStatus] = []
     removed: list[str] = []
+    # The documents and chat exports that `restore` can bring back.
+    deleted: list[str] = []
+    # The room that the kept versions of the sources take.
+    versions_bytes: int = 0
     # In `sources/`, but in no document: new, or unreadable.
     not_ingested: list[str] = []
     kept_aside: list[str] = []
@@ -94,6 +100,9 @@ def status(settings: Settings) -> Status:
         for (field, term), chunks in unknown.most_common():
             result.unknown_terms.setdefault(field, {})[term] = chunks
         result.exports = export_statuses(workspace)
+        result.deleted = [slug for slug in vault.deleted_slugs() if SEPARATOR not in slug]
+        result.deleted += [export.name for export in Exports(vault).deleted()]
+        result.versions_bytes = Versions(vault).size() + Versions(vault, chats=True).size()
         result.spent = total_spent(settings)
         if vault.sources.is_dir():
             files = (

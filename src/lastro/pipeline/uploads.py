@@ -13,7 +13,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lastro.errors import InputError
+from lastro.pipeline.catalog import Catalog
+from lastro.pipeline.chats.exports import Exports
 from lastro.pipeline.corrections import NotFoundError
+from lastro.pipeline.restore import replace_with
 from lastro.reading import is_litter
 from lastro.vault.folder import Vault
 from lastro.vault.gitignore import keep_out_of_git
@@ -34,6 +37,16 @@ class Upload:
 
     def discard(self) -> None:
         shutil.rmtree(self.path.parent)
+
+
+@dataclass(frozen=True)
+class Namesake:
+    slug: str
+    title: str
+    # Its path within `sources/`.
+    source: str
+    # Records or conversations, of which a new version may lack some.
+    holds_many: bool
 
 
 def new_upload(vault: Vault, name: str) -> Upload:
@@ -58,14 +71,37 @@ def upload_with(vault: Vault, upload_id: str) -> Upload:
     raise NotFoundError("The upload was already started, or has been discarded. Upload the file again.")
 
 
-def namesake(vault: Vault, upload: Upload, conversations: bool) -> Path | None:
-    """A source of the same name and another content."""
-    path = _folder(vault, conversations) / upload.path.name
-    return path if path.is_file() and not filecmp.cmp(path, upload.path, shallow=False) else None
+def namesakes(vault: Vault, upload: Upload, conversations: bool) -> list[Namesake]:
+    """The documents, or chat exports, whose file has the upload's name and another content, in any folder."""
+
+    def differs(path: Path) -> bool:
+        named = unicodedata.normalize("NFC", path.name).casefold() == upload.path.name.casefold()
+        return named and path.is_file() and not filecmp.cmp(path, upload.path, shallow=False)
+
+    if conversations:
+        exports = Exports(vault)
+        files = {place: path for place, path in exports.files().items() if differs(path)}
+        return [
+            Namesake(export.name, export.name, path.relative_to(vault.sources).as_posix(), holds_many=True)
+            for export in exports
+            if (path := files.get(export.place))
+        ]
+    catalog = Catalog(vault)
+    firsts = (catalog.of_source(name)[0] for name in catalog.sources() if differs(vault.sources / name))
+    return [
+        Namesake(manifest.slug, manifest.title, manifest.source, holds_many=manifest.record_id is not None)
+        for manifest in vault.manifests(listing.slug for listing in firsts)
+    ]
 
 
-def accept(vault: Vault, upload: Upload, conversations: bool, replace: bool) -> Path:
-    """Moves it among the sources: over its namesake as a new version, or else beside it in a subfolder."""
+def accept(vault: Vault, upload: Upload, conversations: bool, replaces: str | None) -> Path:
+    """Moves it among the sources: as a new version of the document named, or else beside its namesakes."""
+    if replaces:
+        if replaces not in {each.slug for each in namesakes(vault, upload, conversations)}:
+            raise NotFoundError(f"{replaces}: it has no file of this name to replace. Upload the file again.")
+        target = replace_with(vault, replaces, upload.path)
+        upload.discard()
+        return target
     folder, name = _folder(vault, conversations), upload.path.name
 
     def is_taken(path: Path) -> bool:
@@ -73,7 +109,7 @@ def accept(vault: Vault, upload: Upload, conversations: bool, replace: bool) -> 
         return path.parent.is_file() or (path.exists() and not same)
 
     target = folder / name
-    if is_taken(target) and not (replace and target.is_file()):
+    if is_taken(target):
         target = folder / first_free("outros", lambda other: is_taken(folder / other / name)) / name
     target.parent.mkdir(parents=True, exist_ok=True)
     shutil.move(upload.path, target)

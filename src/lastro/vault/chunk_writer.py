@@ -13,6 +13,8 @@ from lastro.vault.manifest import ChunkEntry, Manifest, UnitEntry
 from lastro.vault.naming import chunk_ids, slugify
 from lastro.vault.paragraphs import Paragraph, named_paragraphs
 from lastro.vault.revision import rendered, replace_files, revised, with_inherited_markers
+from lastro.vault.shelf import shelved_files
+from lastro.vault.succession import with_carried_fields
 
 MARKABLE = (".md", ".markdown", ".qmd", ".rmd", ".txt")
 TIPOS = {
@@ -31,20 +33,36 @@ SECOES: dict[Role, str] = {
 
 
 def write_chunks(before: Document, manifest: Manifest, chunks: Sequence[Chunk]) -> list[str]:
-    """Replaces the chunks of `before`, saves the manifest, and reports the edits that it kept aside."""
-    files = planned_files(before, manifest, chunks)
+    """Replaces the chunks of `before`, saves the manifest, and reports what became of people's edits."""
+    files, carried = _planned(before, manifest, chunks)
     with before.vault.transaction() as transaction:
         index = render_index(
             manifest.but(chunks=tuple(file.entry.but(file=file.path.name) for file in files))
         )
         transaction.write(before.folder / INDEX, index)
-        return replace_files(before, manifest, files, transaction)
+        notes = replace_files(before, manifest, files, transaction, carried)
+    known = {entry.id for entry in before.manifest.chunks}
+    return notes + [
+        f"{manifest.slug}: the text of {file.path.name} has changed, and keeps the fields that you corrected."
+        for file in files
+        if file.entry.formerly and file.entry.id not in known
+    ]
 
 
 def planned_files(before: Document, manifest: Manifest, chunks: Sequence[Chunk]) -> list[ChunkFile]:
-    """The files that `write_chunks` would write. An unchanged chunk keeps its annotations and its edits."""
-    previous = {file.entry.id: file for file in before.files}
-    annotations = {entry.id: entry.annotations for entry in before.manifest.chunks}
+    """The files that `write_chunks` would write."""
+    return _planned(before, manifest, chunks)[0]
+
+
+def _planned(
+    before: Document, manifest: Manifest, chunks: Sequence[Chunk]
+) -> tuple[list[ChunkFile], set[str]]:
+    """An unchanged chunk keeps its annotations and its edits, a changed one the fields that people set."""
+    present = {file.entry.id: file for file in before.files}
+    shelved = shelved_files(before)
+    previous = shelved | present
+    known = (*(file.entry for file in shelved.values()), *before.manifest.chunks)
+    annotations = {entry.id: entry.annotations for entry in known}
     ids = chunk_ids(manifest.slug, (chunk.text for chunk in chunks))
     entries = [
         _entry(manifest, chunk, chunk_id, number, len(chunks)).but(annotations=annotations.get(chunk_id, {}))
@@ -54,14 +72,22 @@ def planned_files(before: Document, manifest: Manifest, chunks: Sequence[Chunk])
     files = []
     for entry, chunk in zip(entries, chunks, strict=True):
         path, old = before.folder / entry.file, previous.get(entry.id)
-        if old and old.entry.file == entry.file and old.path.name not in names:
+        if old and entry.id in present and old.entry.file == entry.file and old.path.name not in names:
             path = old.path  # a name that a person gave stays until the chunk is renumbered
         files.append(revised(old, entry, path) if old else rendered(entry, path, chunk.text))
-    files = with_inherited_markers(files, before.files, _named_in_source(before.vault, manifest))
+    left_with_it = {record.entry.id for record in before.manifest.shelved if record.with_document}
+    earlier = [file for chunk, file in previous.items() if chunk in present or chunk in left_with_it]
+    files = with_inherited_markers(files, earlier, _named_in_source(before.vault, manifest))
+    staying = {file.entry.id for file in earlier}.intersection(ids)
+    successors, carried = with_carried_fields(
+        [file for file in files if file.entry.id not in staying],
+        [file for file in earlier if file.entry.id not in staying],
+    )
+    files = list(({file.entry.id: file for file in (*files, *successors)}).values())
     digests = before.manifest.digests
     if digests and digests.basis.get("text") == manifest.extraction.text_hash:
         files += [file for file in before.files if file.entry.digest]
-    return files
+    return files, carried
 
 
 def _named_in_source(vault: Vault, manifest: Manifest) -> list[Paragraph]:

@@ -61,6 +61,8 @@ class ChunkEntry(Record):
     annotations: dict[str, Annotation] = {}
     # Fields that a person has set. They stay theirs even if we later happen to agree.
     set_by_people: tuple[str, ...] = ()
+    # The ids of the chunks of earlier versions from which those were carried.
+    formerly: tuple[str, ...] = ()
 
     @property
     def written(self) -> dict[str, Any]:
@@ -69,6 +71,15 @@ class ChunkEntry(Record):
         for annotation in self.annotations.values():
             fields |= annotation.fields
         return fields
+
+
+class Shelved(Record):
+    """An edited chunk file in `kept/<slug>/`. The edit comes back if its chunk does."""
+
+    file: str = Field(pattern=r"^[^/\\]+$")
+    entry: ChunkEntry
+    # It went there as the whole document was deleted or removed, and has had no successor yet.
+    with_document: bool = False
 
 
 class Extraction(Record):
@@ -103,6 +114,8 @@ class Manifest(Record):
     first_title: str | None = None
     # That other is a later version's own title, and not one that a person chose.
     retitled: bool = False
+    # The titles of later versions. One that opens a chunk's path counts as the first, in paid results' keys.
+    later_titles: tuple[str, ...] = ()
     author: str | None = None
     kind: Kind = "text"
     # The file's path within `sources/`; for an adopted book, the name of the file that it was made from.
@@ -136,12 +149,17 @@ class Manifest(Record):
     # A decision's digests as the model drafted them, and the text, prompt and model that they are from.
     digests: Annotation | None = None
     chunks: tuple[ChunkEntry, ...] = ()
-    # The chunks whose edited files went to `kept/`. An edit comes back if its chunk does.
-    shelved: tuple[ChunkEntry, ...] = ()
+    shelved: tuple[Shelved, ...] = ()
 
     @property
     def has_chosen_title(self) -> bool:
         return self.first_title is not None and not self.retitled
+
+    def keyed_place(self, entry: ChunkEntry) -> tuple[str, tuple[str, ...]]:
+        """The title, and the chunk's path, under which its paid results are kept."""
+        title = self.first_title or self.title
+        is_retitled = entry.path and entry.path[0] in self.later_titles
+        return title, (title, *entry.path[1:]) if is_retitled else entry.path
 
     @property
     def history_name(self) -> str:

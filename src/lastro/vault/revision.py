@@ -11,6 +11,7 @@ from lastro.vault.folder import Vault
 from lastro.vault.manifest import Annotation, ChunkEntry, Manifest
 from lastro.vault.markers import Marker, with_markers
 from lastro.vault.paragraphs import Paragraph, inherited_markers
+from lastro.vault.shelf import shelve, shelved_files
 from lastro.vault.transaction import Transaction
 
 _ABSENT = object()
@@ -24,6 +25,7 @@ def rendered(entry: ChunkEntry, path: Path, body: str) -> ChunkFile:
 
 def revised(file: ChunkFile, entry: ChunkEntry, path: Path, reclaimed: Collection[str] = ()) -> ChunkFile:
     """The file with the fields of `entry`. The `reclaimed` ones are written whoever set them."""
+    entry = entry.but(formerly=entry.formerly or file.entry.formerly)
     if not (file.touched or file.entry.origin_hash):
         return replace(rendered(entry, path, file.marked_body), found=file.found)
     before, present, wanted = file.entry.written, file.fields, entry.written
@@ -76,18 +78,38 @@ def annotated(
 
 
 def replace_files(
-    before: Document, manifest: Manifest, files: Sequence[ChunkFile], transaction: Transaction
+    before: Document,
+    manifest: Manifest,
+    files: Sequence[ChunkFile],
+    transaction: Transaction,
+    carried: Collection[str] = (),
 ) -> list[str]:
-    """Makes these the document's chunk files, saves the manifest, and reports the edits kept aside."""
+    """Makes these the document's chunk files, saves the manifest, and reports the edits kept aside.
+
+    `carried` has the ids of the chunks whose edits are all in their successors, and so need no keeping.
+    """
     ours = {file.path for file in before.files}
     staying = {file.entry.id for file in files}
-    notes = before.discard([file for file in before.files if file.entry.id not in staying], transaction)
+    settled = staying.union(carried)
+    shelved, notes = shelve(before, [f for f in before.files if f.entry.id not in settled], transaction)
     before.vacate(before.files, transaction)
+    settled -= {file.entry.id for file in before.files}
+    returned = [file for chunk, file in shelved_files(before).items() if chunk in settled]
+    before.vacate(returned, transaction)
+    notes += [
+        f"{before.slug}: your edit in kept/{before.slug}/{f.path.name} is in use again." for f in returned
+    ]
     for file in files:
         if file.path not in ours and file.path.exists():
             notes.append(before.keep_aside(file.path, transaction))
         transaction.write(file.path, file.text)
-    before.vault.save(manifest.but(chunks=tuple(file.entry for file in files)), transaction)
+    left = (
+        record.but(with_document=False)
+        for record in before.manifest.shelved
+        if record.entry.id not in settled and (before.vault.kept / before.slug / record.file).is_file()
+    )
+    chunks = tuple(file.entry for file in files)
+    before.vault.save(manifest.but(chunks=chunks, shelved=(*left, *shelved)), transaction)
     return notes
 
 

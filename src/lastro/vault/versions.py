@@ -127,13 +127,14 @@ class Versions:
         self._store(self.text_path(digest(data)), data, transaction)
         self._save(history.but(texts=tuple(sorted({*history.texts, digest(data)}))), transaction)
 
-    def drop_outgrown(self, name: str, data: bytes, transaction: Transaction) -> None:
+    def drop_outgrown(self, name: str, data: bytes, transaction: Transaction) -> list[Version]:
         """Forgets the versions to which `data` only appends, or a growing export would be kept many times."""
         history = self._history(name, transaction)
         outgrown = [
             each
             for each in history.versions[-2:]
             if each.size < len(data) and not each.text_of and digest(data[: each.size]) == each.content
+            if self.path_of(each).is_file()  # else this transaction is storing it
         ]
         if outgrown:
             shared = {path for other in self if other.name != name for path in self.files_of(other)}
@@ -141,6 +142,7 @@ class Versions:
                 transaction.delete(path)
             left = tuple(each for each in history.versions if each not in outgrown)
             self._save(history.but(versions=left), transaction)
+        return outgrown
 
     def overwrite(self, name: str, path: Path, data: bytes, transaction: Transaction) -> Version | None:
         """Writes a document's file in `sources/`, and gives the version that keeps what was there."""
@@ -173,7 +175,9 @@ class Versions:
         transaction.write(self.record_path(history.name), f"{text}\n")
 
     def _store(self, path: Path, data: bytes, transaction: Transaction) -> None:
-        if not self._chats:
-            transaction.write(path, data)
-        elif not path.is_file():
+        if path.is_file() and path.read_bytes() == data:
+            return
+        if self._chats:
             write_atomically(path, data)  # the transaction would stage it outside `sources/`
+        else:
+            transaction.write(path, data)

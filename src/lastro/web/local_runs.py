@@ -19,11 +19,10 @@ from lastro.web.runs import RUNS_SHOWN, Order, Run, RunState
 _COUNT = re.compile(r"^\w+ (\d+) of ([1-9]\d*)")
 
 
-def estimate(vault: Path, upload: Upload, conversations: bool) -> Report:
+def estimate(vault: Path, upload: Upload, conversations: bool, replaces: str | None = None) -> Report:
     """What taking the upload in would cost. Its messages call the file by its name alone."""
-    command = command_for(
-        vault, ["conversations" if conversations else "ingest", str(upload.path), "--dry-run"]
-    )
+    flags = ["--dry-run", *([f"--replace={replaces}", "--allow-deletions"] if replaces else [])]
+    command = command_for(vault, ["conversations" if conversations else "ingest", str(upload.path), *flags])
     done = subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
     report = _report(done.stdout, done.stderr.strip().rpartition("\n")[2], done.returncode)
     report.failures = [message.replace(f"{upload.path.parent}/", "") for message in report.failures]

@@ -19,7 +19,7 @@ from lastro.pipeline.chats.rows import CONVERSATIONS, Row, RowStep, RowTriage, r
 from lastro.pipeline.chats.writing import realign, write_pairs
 from lastro.pipeline.forecasting import likely_calls
 from lastro.pipeline.paying import Payment
-from lastro.pipeline.removal import erase_documents
+from lastro.pipeline.removal import delete_documents
 from lastro.pipeline.report import Forecast, PaidResult, Report
 from lastro.pipeline.workspace import Workspace
 from lastro.privacy.rare_terms import SharedTerms
@@ -88,7 +88,7 @@ class ExportRun:
         vault = self._workspace.vault
         with vault.locked():
             slugs = Exports(vault).slugs_of(self._export)
-            erase_documents(self._workspace, [slug for slug in slugs if slug not in rows], self._report)
+            delete_documents(self._workspace, [slug for slug in slugs if slug not in rows], self._report)
             realign(vault, self._export, [slug for slug in slugs if slug in rows], rows)
 
     def _enter(self, step: RowStep, cure: str = "") -> bool:

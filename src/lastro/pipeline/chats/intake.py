@@ -1,18 +1,22 @@
 """The conversations stage as a whole: takes in the exports that a run names, and follows their deletions."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from lastro.conversations import Shape
-from lastro.pipeline.chats.exports import Export, Exports
+from lastro.errors import InputError
+from lastro.pipeline.availability import blind_spots, looks_unmounted, obstacle_to, unavailable
+from lastro.pipeline.chats.exports import Export, Exports, file_to_read, reshaped
 from lastro.pipeline.chats.extract import WORDING, ExportRun
 from lastro.pipeline.chats.rows import CONVERSATIONS
 from lastro.pipeline.discovery import Found
 from lastro.pipeline.paying import Payment
-from lastro.pipeline.removal import erase_documents, refusal_to_delete
-from lastro.pipeline.report import PaidResult, Report
+from lastro.pipeline.removal import delete_documents, refusal_to_delete, refusal_to_shrink
+from lastro.pipeline.report import PaidResult, Report, Request
 from lastro.pipeline.workspace import Workspace
+from lastro.vault.folder import Vault
+from lastro.vault.versions import Versions
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,15 @@ class Choices:
     switches: Mapping[str, bool] = field(default_factory=dict)
     # The stage's own command pays whatever the switches say, and does not back off.
     insist: bool = False
+    # These two are for this run alone.
+    allow_deletions: bool = False
+    replaces: str | None = None
+
+
+def choices_of(request: Request) -> Choices:
+    return Choices(
+        switches=request.switches, allow_deletions=request.allow_deletions, replaces=request.replaces
+    )
 
 
 def extract_exports(
@@ -37,9 +50,7 @@ def extract_exports(
     for export, path, target in identified(workspace, found, choices, report):
         run = ExportRun(workspace, export, path, payment.after(total), report)
         # A file that gives no conversation at all is not taken in, and costs no earlier version its pairs.
-        if rows := run.rows():
-            with workspace.vault.locked():
-                exports.save(export, copy=(path, target))
+        if (rows := run.rows()) and _take_in(workspace, export, (path, target), rows, choices, report):
             total.add(run.extract(rows, _may_pay(workspace, export, choices) and not total.stopped))
         slugs += exports.slugs_of(export)
     for note in WORDING.notes_on(total):
@@ -56,22 +67,100 @@ def price_exports(
         run = ExportRun(
             workspace, export, path, payment.after(PaidResult(done=earlier.chunks if earlier else 0)), report
         )
-        if run.rows() and _may_pay(workspace, export, choices):
+        if not (rows := run.rows()):
+            continue
+        try:
+            report.deleted += _losses(workspace.vault, export, rows, choices)[1]
+        except InputError as refusal:
+            report.fail(str(refusal))
+            continue
+        if _may_pay(workspace, export, choices):
             report.estimates[CONVERSATIONS] = earlier.plus(run.price()) if earlier else run.price()
 
 
-def delete_missing_exports(workspace: Workspace, allowed: bool, report: Report) -> None:
-    vault = workspace.vault
-    exports = Exports(vault)
-    with vault.locked():
-        known, files = list(exports), exports.files()
-        gone = [export for export in known if export.place not in files]
-        if not allowed and (refusal := refusal_to_delete(vault.conversations, len(gone), len(known))):
+def _take_in(
+    workspace: Workspace,
+    export: Export,
+    copy: tuple[Path, Path],
+    rows: Mapping[str, int],
+    choices: Choices,
+    report: Report,
+) -> bool:
+    """Records the export, and deletes the one that it displaced. False if that would cost too much."""
+    exports = Exports(workspace.vault)
+    with workspace.vault.locked():
+        try:
+            displaced, _ = _losses(workspace.vault, export, rows, choices)
+        except InputError as refusal:
             report.fail(str(refusal))
-            return
-        for export in gone:
-            erase_documents(workspace, exports.slugs_of(export), report)
-            exports.path_of(export).unlink()
+            return False
+        if not (exports.path_of(export).exists() or exports.deleted_path_of(export).exists()):
+            others = [each for each in exports if each.origin and each.origin == export.origin] or displaced
+            for other in others[-1:]:
+                both = "" if displaced else " Both stay."
+                report.note(f"{export.label} is not a version of {other.name}, so it is {export.name}.{both}")
+        _delete(workspace, displaced, report)
+        for note in exports.save(export, copy):
+            report.note(note)
+    return True
+
+
+def _losses(
+    vault: Vault, export: Export, rows: Mapping[str, int], choices: Choices
+) -> tuple[list[Export], list[str]]:
+    """The exports whose file this one has overwritten, and all conversations that would be deleted.
+
+    Raises InputError if they are suspiciously many.
+    """
+    exports = Exports(vault)
+    displaced = [other for other in exports if other.place == export.place and other.name != export.name]
+    held = [slug for each in (export, *displaced) for slug in exports.slugs_of(each)]
+    lost = [slug for slug in held if slug not in rows]
+    version = Versions(vault, chats=True).history(export.name).version_with(export.content)
+    agreed = choices.allow_deletions or (version and version.chosen)
+    if not agreed and (refusal := refusal_to_shrink(export.label, len(lost), len(held), "conversations")):
+        raise refusal
+    return displaced, lost
+
+
+def delete_missing_exports(workspace: Workspace, allowed: bool, report: Report) -> None:
+    with workspace.vault.locked():
+        gone, errors = missing_exports(workspace.vault, allowed)
+        for error in errors:
+            report.fail(str(error))
+        _delete(workspace, gone, report)
+
+
+def missing_exports(
+    vault: Vault, allowed: bool, found_again: Collection[str] = ()
+) -> tuple[list[Export], list[InputError]]:
+    """The exports whose file a person has deleted; and why others, whose file is missing too, stay."""
+    exports = Exports(vault)
+    known, files = list(exports), exports.files()
+    gone = [export for export in known if export.place not in files and export.name not in found_again]
+    obstacles = []
+    for place in blind_spots(vault, vault.conversations) if gone else ():
+        behind = [export for export in gone if exports.is_behind(export, place)]
+        seen = max((exports.path_of(export).stat().st_mtime for export in behind), default=0)
+        if behind and (
+            obstacle_to(vault, place) or looks_unmounted(vault, place, len(behind), seen, allowed)
+        ):
+            obstacles.append(place)
+            gone = [export for export in gone if export not in behind]
+    errors = unavailable(vault, obstacles)
+    if gone and not allowed:
+        lost, held = (sum(len(exports.slugs_of(export)) for export in each) for each in (gone, known))
+        refusal = refusal_to_delete(vault.conversations, len(gone), len(known), "files")
+        if refusal := refusal or refusal_to_delete(vault.conversations, lost, held, "conversations"):
+            return [], [*errors, refusal]
+    return gone, errors
+
+
+def _delete(workspace: Workspace, gone: Sequence[Export], report: Report) -> None:
+    exports = Exports(workspace.vault)
+    for export in gone:
+        delete_documents(workspace, exports.slugs_of(export), report)
+        exports.save_deleted(export)
 
 
 def _may_pay(workspace: Workspace, export: Export, choices: Choices) -> bool:
@@ -86,7 +175,8 @@ def identified(
     exports = Exports(workspace.vault)
     for each in found:
         try:
-            export, target = exports.identify(each.path)
+            export, target = exports.identify(each.path, choices.shape, choices.replaces)
+            path = file_to_read(export, each.path, target)
         except OSError as error:
             report.fail(
                 f"A chat export in {each.path.parent} cannot be opened ({error.strerror}). "
@@ -96,7 +186,12 @@ def identified(
         if export.removed and not each.named:
             report.note(f"{export.label} was removed, and stays out. Name it to bring it back.")
             continue
-        shape = export.shape.model_copy(update=choices.shape.model_dump(exclude_none=True))
+        if path != each.path:
+            report.note(
+                f"The vault's copy of {export.label} is newer than the original, and stays. "
+                f"To go back to the original, name it with `--replace {export.name}`."
+            )
+        shape = reshaped(export.shape, choices.shape)
         switches = export.switches | dict(choices.switches)
         enabled = switches.pop(CONVERSATIONS, export.enabled)
-        yield export.but(shape=shape, enabled=enabled, switches=switches, removed=False), each.path, target
+        yield export.but(shape=shape, enabled=enabled, switches=switches, removed=False), path, target

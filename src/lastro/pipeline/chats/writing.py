@@ -15,6 +15,7 @@ from lastro.vault.manifest import ChunkEntry, ConversationOrigin, Extraction, Ma
 from lastro.vault.naming import chunk_ids, fingerprint
 from lastro.vault.pair_files import HELD_BACK, body_of, file_name, is_held_back
 from lastro.vault.revision import rendered, replace_files, revised
+from lastro.vault.shelf import shelved_files
 from lastro.vault.transaction import Transaction
 
 
@@ -22,8 +23,11 @@ def write_pairs(vault: Vault, export: Export, steps: Sequence[RowStep]) -> list[
     """Reports the edits that it kept aside, and the pairs that it held back."""
 
     def stored(step: RowStep) -> Document:
-        exists = vault.manifest_path(step.row.slug).exists()
-        return Document(vault, vault.manifest(step.row.slug) if exists else _manifest(export, step))
+        slug = step.row.slug
+        if vault.manifest_path(slug).exists():
+            return Document(vault, vault.manifest(slug))
+        shelved = vault.last_manifest(slug).shelved if vault.deleted_path(slug).exists() else ()
+        return Document(vault, _manifest(export, step).but(shelved=shelved))
 
     def write(documents: Sequence[Document]) -> list[str]:
         with vault.transaction() as transaction:
@@ -124,7 +128,7 @@ def _manifest(export: Export, step: RowStep) -> Manifest:
 
 
 def _files(before: Document, after: Document, pairs: Sequence[Pair], row: int) -> list[ChunkFile]:
-    previous = {file.entry.id: file for file in before.files}
+    previous = shelved_files(before) | {file.entry.id: file for file in before.files}
     bodies = [body_of(pair.question, pair.answer, pair.links) for pair in pairs]
     files = []
     for number, (pair, body, chunk_id) in enumerate(

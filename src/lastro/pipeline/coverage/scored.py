@@ -46,6 +46,15 @@ def blocks_on(sheet: Sheet, file: ChunkFile, settings: Settings) -> list[Block]:
     ]
 
 
+def former_ids(file: ChunkFile, block: Block, claim: Claim) -> list[str]:
+    """The claim's ids in the chunks that this one succeeds, under which a person may have dismissed it."""
+    return [_claim_id(f"{chunk}^{block.id}", claim.text) for chunk in file.entry.formerly]
+
+
+def _claim_id(block_key: str, text: str) -> str:
+    return f"clm_{fingerprint(block_key, text)[:16]}"
+
+
 def _block(key: str, paragraph: Paragraph, saved: SavedBlock, least: float) -> Block:
     claims = tuple(_claim(key, claim, least) for claim in saved.claims)
     score = mean_score(claim.coverage_score for claim in claims)
@@ -56,7 +65,7 @@ def _claim(block_key: str, saved: SavedClaim, least: float) -> Claim:
     coverage, entailed, decontextualization = saved.scores or (None, None, None)
     quality = quality_of(*saved.scores) if saved.scores else None
     return Claim(
-        id=f"clm_{fingerprint(block_key, saved.text)[:16]}",
+        id=_claim_id(block_key, saved.text),
         text=saved.text,
         quote=saved.quote,
         status="scored" if saved.scores else "failed",

@@ -100,8 +100,8 @@ class Triage:
     def excerpts(self, subject: Subject) -> list[Excerpt]:
         manifest, file = subject.manifest, subject.file
         spans = [paragraph.span for paragraph in file.paragraphs]
-        origin = _origin(manifest, manifest.title, file)
-        first = _origin(manifest, manifest.first_title or manifest.title, file)
+        origin = _origin(manifest, manifest.title, file.entry.path)
+        first = _origin(manifest, *manifest.keyed_place(file.entry))
         excerpts = excerpts_of(origin, file.body, spans, self._settings.coverage.max_chars)
         return [replace(excerpt, first_origin=first) for excerpt in excerpts]
 
@@ -115,7 +115,7 @@ class Triage:
         key = fingerprint(
             file.body,
             [paragraph.span for paragraph in file.paragraphs],
-            _origin(manifest, manifest.first_title or manifest.title, file),
+            _origin(manifest, *manifest.keyed_place(file.entry)),
             conversation and conversation.key,
         )
         errands = self._errands[bool(conversation)]
@@ -182,9 +182,9 @@ def _is_noise(file: ChunkFile, roles: Roles) -> bool:
     return status == JUNK or (status != COMPLETE and roles.is_noise(file))
 
 
-def _origin(manifest: Manifest, title: str, file: ChunkFile) -> str:
+def _origin(manifest: Manifest, title: str, path: Sequence[str]) -> str:
     """An export's name says nothing of a pair."""
-    return PATH_SEPARATOR.join([*([] if manifest.conversation else [title]), *file.entry.path])
+    return PATH_SEPARATOR.join([*([] if manifest.conversation else [title]), *path])
 
 
 def _maker(kind: Kind, prompt_version: str, model: str) -> str:

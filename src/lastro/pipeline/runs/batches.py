@@ -120,12 +120,12 @@ def _shares(slugs: Sequence[str], items: int, size: int) -> list[Batch]:
 
 
 def _plan_exports(run: Run, workspace: Workspace, report: Report) -> list[Batch]:
-    if not run.form.get("source"):
+    can_call = _can_call(run, CONVERSATIONS)
+    _extract(run, workspace, run.payment.model_copy(update={"limit": 0}) if can_call else run.payment, report)
+    if not run.form.get("source"):  # only now is it known which were merely renamed
         delete_missing_exports(workspace, bool(run.form.get("allow_deletions")), report)
-    if not _can_call(run, CONVERSATIONS):
-        _extract(run, workspace, run.payment, report)
+    if not can_call:
         return []
-    _extract(run, workspace, run.payment.model_copy(update={"limit": 0}), report)
     if pending := report.paid[CONVERSATIONS].pending - report.paid[CONVERSATIONS].deferred:
         del report.paid[CONVERSATIONS]  # the batches count every row again
     return _shares((), pending, _batch_size(run, CONVERSATIONS, pending))
@@ -136,7 +136,9 @@ def _extract(run: Run, workspace: Workspace, payment: Payment, report: Report) -
     path = run.source(vault.conversations)
     exports = exports_at(vault, path or vault.conversations) if path or vault.conversations.is_dir() else []
     own = {} if (extract := run.form.get("extract")) is None else {CONVERSATIONS: extract}
-    choices = Choices(shape_from(run.form), run.switches | own)
+    choices = Choices(
+        shape_from(run.form), run.switches | own, allow_deletions=bool(run.form.get("allow_deletions"))
+    )
     report.documents = extract_exports(workspace, exports, choices, payment, report)
 
 

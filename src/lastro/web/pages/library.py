@@ -39,7 +39,8 @@ router = APIRouter()
 
 class Start(BaseModel):
     conversations: bool = False
-    replace: bool = False
+    # The slug of the document, or the name of the export, that it is a new version of.
+    replace: Line = ""
     budget: float = Field(ge=0, allow_inf_nan=False)
     title: Line = ""
     author: Line = ""
@@ -111,7 +112,7 @@ async def upload(
 @router.post("/actions/start/{upload_id}")
 def start(request: Request, site: TheSite, editor: Editor, upload_id: str, body: Start) -> Response:
     path = uploads.accept(
-        site.vault, uploads.upload_with(site.vault, upload_id), body.conversations, body.replace
+        site.vault, uploads.upload_with(site.vault, upload_id), body.conversations, body.replace or None
     )
     site.runner.start(
         Order(path, body.conversations, body.budget, body.title or None, body.author or None, editor.name)
@@ -150,6 +151,7 @@ def _estimated(request: Request, site: Site, waiting: uploads.Upload, conversati
     usable = bool(report.estimates if conversations else report.documents)
     if not usable:
         waiting.discard()
+    namesakes = uploads.namesakes(site.vault, waiting, conversations) if usable else []
     roles = {stage.name: stage.roles for stage in PAID} | {CONVERSATIONS: (CONVERSATIONS,)}
     return page(
         request,
@@ -163,5 +165,10 @@ def _estimated(request: Request, site: Site, waiting: uploads.Upload, conversati
         keyless=[s for s in estimates if not all(model_for(settings, role).ready for role in roles[s])],
         total=sum(forecast.cost for forecast in estimates.values()),
         budget=settings.llm.budget,
-        namesake=usable and uploads.namesake(site.vault, waiting, conversations),
+        namesakes=namesakes,
+        losses={
+            each.slug: estimate(settings.vault, waiting, conversations, each.slug).deleted
+            for each in namesakes
+            if each.holds_many
+        },
     )

@@ -33,7 +33,7 @@ function bodyOf(form) {
   const body = {};
   for (const control of form.elements) {
     const { name, type, value, dataset } = control;
-    if (!name || (type === "date" && !value)) continue;
+    if (!name || (type === "date" && !value) || (type === "radio" && !control.checked)) continue;
     if ("list" in dataset) {
       (body[name] ??= []).push(value);
     } else if (!dataset.seen) {

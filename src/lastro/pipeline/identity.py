@@ -1,0 +1,349 @@
+"""Decides which document a file is, by its text: the one at its path, one that moved, or a new one."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from difflib import SequenceMatcher
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+
+from lastro.editors import as_saved
+from lastro.errors import InputError, UsageError
+from lastro.limits import require_within_limits
+from lastro.model import Text
+from lastro.pipeline.availability import is_missing, obstacle_to
+from lastro.pipeline.catalog import Catalog, Listing
+from lastro.pipeline.discovery import Found
+from lastro.reading import read_file
+from lastro.vault.documents import text_hash
+from lastro.vault.likeness import SimilarTexts, overlap
+from lastro.vault.naming import digest
+from lastro.vault.versions import Versions
+
+# The share of a document's wording that a file must keep to be its new version: at its path, and elsewhere.
+KEPT_IN_PLACE = 0.3
+KEPT_ELSEWHERE = 0.6
+# Of a file of records or conversations, the share that must be the same as before.
+SAME_ITEMS = 0.2
+RECORDS_COMPARED = 50
+CANDIDATES_COMPARED = 5
+# Parties and case numbers are named in so many characters.
+OPENING_CHARS = 3000
+_CASE_NUMBER = re.compile(r"\d{7}-\d\d\.\d{4}\.\d\.\d\d\.\d{4}")
+
+Group = list[Listing]
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file that a run was given. It is parsed only if its text is asked for."""
+
+    found: Found
+    data: bytes
+
+    @cached_property
+    def hash(self) -> str:
+        return digest(self.data)
+
+    @cached_property
+    def results(self) -> list[Text | InputError]:
+        return list(read_file(self.found.path))
+
+    @property
+    def texts(self) -> list[Text]:
+        return [result for result in self.results if isinstance(result, Text)]
+
+
+@dataclass(frozen=True)
+class Identity:
+    source: Source
+    # Its path within `sources/`, and the path outside that it is copied from.
+    name: str
+    origin: str | None
+    # The documents that it already is. They may be deleted ones.
+    known: Group = field(default_factory=list)
+    # The documents that were read from its path, and that it is not.
+    others: Group = field(default_factory=list)
+    notes: tuple[str, ...] = ()
+
+    @property
+    def is_copied(self) -> bool:
+        return self.origin == str(self.source.found.path)
+
+    @property
+    def is_changed(self) -> bool:
+        return any(listing.source_hash != self.source.hash for listing in self.known)
+
+    @property
+    def displaced(self) -> Group:
+        """The documents whose file in `sources/` a person has overwritten with this one."""
+        return [listing for listing in self.others if listing.source == self.name]
+
+
+def is_new_version(old: str, new: str) -> bool:
+    """For a text at the path of the old one: it keeps a good part of it, or is that text cut short."""
+    shared = overlap(old, new)
+    return shared.of_old >= KEPT_IN_PLACE or (shared.of_new >= 0.8 and shared.of_old >= 0.1)
+
+
+def has_other_parties(old: str, new: str) -> bool:
+    """Whether a person or a case in the opening gave way to another, as in contracts from one template."""
+    from lastro.privacy import find_personal
+
+    def only_in(text: str, other: str) -> set[str]:
+        opening, elsewhere = text[:OPENING_CHARS], _letters(other[: 2 * OPENING_CHARS])
+        found = (each for each in find_personal(opening) if each.kind in ("PESSOA", "CPF", "CNPJ"))
+        named = [*(opening[each.start : each.end] for each in found), *_CASE_NUMBER.findall(opening)]
+        return {name for name in map(_letters, named) if name not in elsewhere}
+
+    def is_respelt(name: str, others: Iterable[str]) -> bool:
+        # Two cases of one court share most of their digits, so a number may differ in one only.
+        least = 1 - 1.5 / len(name) if name.isdigit() else 0.85
+        return any(SequenceMatcher(None, name, other).ratio() >= least for other in others)
+
+    gone, come = only_in(old, new), only_in(new, old)
+    return any(not is_respelt(name, come) for name in gone) and any(not is_respelt(n, gone) for n in come)
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[\W_]+", "", text.casefold())
+
+
+class Identifier:
+    """Serves one run. It writes nothing, so that an estimate and the run itself decide alike."""
+
+    def __init__(self, catalog: Catalog) -> None:
+        self.catalog, self._vault = catalog, catalog.vault
+        self._versions = Versions(catalog.vault)
+
+    def identify(self, found: Found, replaces: str | None = None) -> Identity:
+        """With `replaces`, the file is a new version of that document, whatever it says."""
+        source, path = Source(found, _content(found.path)), found.path
+        groups = self.catalog.at(path)
+        if replaces:
+            return self._replacing(source, replaces)
+        if self.catalog.within_sources(path) is None and (copy := self._edited_copy(source, groups)):
+            return copy
+        same = (group for group in groups if source.hash in (group[0].source_hash, group[0].origin_hash))
+        known = next(same, None) or self._version_of(source, groups) or self._moved(source)
+        others = [listing for group in groups if group != known for listing in group]
+        return Identity(source, *self._place(path, known), known, others)
+
+    def in_order(self, found: Sequence[Found]) -> list[Found]:
+        """Files that were only renamed come before new ones, or a likeness could take their document."""
+        files = [each for each in found if each.path.is_file() and not self.catalog.at(each.path)]
+        if len(files) < 2 or not (hashes := {group[0].source_hash for group in self._absent}):
+            return list(found)
+        new = {each for each in files if _digest_of(each.path) not in hashes}
+        return sorted(found, key=new.__contains__)
+
+    def forget_absent(self) -> None:
+        """After a deletion, since that document may turn up in a later file."""
+        for cached in ("_absent", "_absent_texts"):
+            self.__dict__.pop(cached, None)
+
+    def _replacing(self, source: Source, slug: str) -> Identity:
+        if not (known := self.catalog.of_file_with(slug)):
+            raise UsageError(
+                f"{slug}: the vault has no such document to replace. `lastro status` lists them."
+            )
+        path = source.found.path
+        if self.catalog.within_sources(path) and (taken := self.catalog.at(path)) and taken != [known]:
+            raise UsageError(
+                f"{path}: it is the source of {taken[0][0].slug}. Name a copy outside the vault."
+            )
+        return Identity(source, *self._place(path, known), known)
+
+    def _edited_copy(self, original: Source, groups: Sequence[Group]) -> Identity | None:
+        """The vault's copy, if that is what changed since the original was copied."""
+        for listing in (group[0] for group in groups):
+            copy = self._vault.sources / listing.source
+            if _digest_of(copy) in (None, original.hash):
+                continue
+            unchanged = original.hash == (listing.origin_hash or listing.source_hash)
+            if listing.origin_hash is None:  # it was copied before that was recorded
+                unchanged |= original.found.path.stat().st_mtime < copy.stat().st_mtime - 2
+            if unchanged:
+                identity = self.identify(Found(copy, original.found.named))
+                note = (
+                    f"sources/{listing.source} is newer than {original.found.path}, and stays. To go back to "
+                    f"the original, ingest it with `--replace {listing.slug}`."
+                )
+                return replace(identity, notes=(note,))
+        return None
+
+    def _version_of(self, source: Source, groups: Sequence[Group]) -> Group:
+        """Of the files that were at its path, the one that it is a new version of."""
+        for group in groups:
+            if self._versions.history(group[0].history).version_with(source.hash):
+                return group
+        if not groups or not source.texts:
+            return groups[0] if groups else []  # what cannot be read changes nothing
+        # Saving over a file of the vault is deliberate. A download takes a used name by itself.
+        strict = self.catalog.within_sources(source.found.path) is None
+        scored = [(self._likeness(group, source.texts, strict), group) for group in groups]
+        share, group = max(scored, key=lambda pair: pair[0])
+        return group if share else []
+
+    def _likeness(self, group: Group, texts: Sequence[Text], strict: bool) -> float:
+        """0 if the texts are no version of the documents."""
+        if texts[0].record_id is not None or group[0].record_id is not None:
+            share = self._shared_records(group, texts)
+            return share if share >= SAME_ITEMS else 0
+        if (old := self._text_of(group[0])) is None:
+            return 1
+        if not is_new_version(old, texts[0].body) or (strict and has_other_parties(old, texts[0].body)):
+            return 0
+        return sum(overlap(old, texts[0].body))
+
+    def _shared_records(self, group: Group, texts: Sequence[Text]) -> float:
+        """Of the smaller file. Ids alone prove nothing, as every export may count from 1."""
+        hashes = {listing.text_hash for listing in group}
+        same = [text_hash(text.body) in hashes for text in texts]
+        listings = {listing.record_id: listing for listing in group}
+        changed = [t for t, equal in zip(texts, same, strict=True) if not equal and t.record_id in listings]
+        sample = changed[:RECORDS_COMPARED]
+        olds = (self._text_of(listings[text.record_id]) for text in sample)
+        edited = sum(
+            old is not None and overlap(old, text.body).of_old >= KEPT_ELSEWHERE - 0.1
+            for old, text in zip(olds, sample, strict=True)
+        )
+        return (sum(same) + edited * len(changed) / max(len(sample), 1)) / min(len(group), len(texts))
+
+    def _moved(self, source: Source) -> Group:
+        """The documents, no longer where they were, that the file is or is a new version of."""
+        path = source.found.path
+        for group in self._by_hash.get(source.hash, ()):
+            if (group := self._now(group)) and self._has_left(group[0], path, exact=True):
+                return group
+        same = (group for group in self._absent if source.hash in {each.source_hash for each in group})
+        for group in filter(None, map(self._unclaimed, same)):
+            return group
+        nearby = [] if self.catalog.within_sources(path) else self._renamed_originals(path)
+        if not (self._absent or nearby) or not source.texts:
+            return []
+        if source.texts[0].record_id is not None:
+            return self._moved_records(source.texts, [*self._absent, *nearby])
+        body = source.texts[0].body
+        among: SimilarTexts[int] = SimilarTexts()
+        for number, group in enumerate(nearby):
+            among.add(number, self._single_text(group))
+        likely = [nearby[n] for n in among.like(body)[:CANDIDATES_COMPARED]]
+        unclaimed = (self._unclaimed(self._absent[n]) for n in self._absent_texts.like(body))
+        likely += islice(filter(None, unclaimed), CANDIDATES_COMPARED)
+        return self._most_alike(body, likely)
+
+    def _most_alike(self, body: str, groups: Iterable[Group]) -> Group:
+        texts = ((self._single_text(group), group) for group in groups)
+        scored = sorted(((overlap(old, body), old, group) for old, group in texts), key=lambda e: -sum(e[0]))
+        for shared, old, group in scored:
+            alike = shared.of_old >= KEPT_ELSEWHERE and shared.of_new >= KEPT_IN_PLACE
+            if alike and not has_other_parties(old, body):
+                return group
+        return []
+
+    def _moved_records(self, texts: Sequence[Text], groups: Iterable[Group]) -> Group:
+        hashes = {text_hash(text.body) for text in texts}
+        ids = {text.record_id for text in texts}
+        for group in filter(None, map(self._unclaimed, groups)):
+            related = any(listing.text_hash in hashes or listing.record_id in ids for listing in group)
+            kept = self._shared_records(group, texts) * min(len(group), len(texts)) if related else 0
+            if group[0].record_id is not None and kept >= len(group) / 2:
+                return group
+        return []
+
+    @cached_property
+    def _by_hash(self) -> dict[str, list[Group]]:
+        groups = defaultdict(list)
+        for group in map(self.catalog.of_source, self.catalog.sources()):
+            for content in {group[0].source_hash, group[0].origin_hash or group[0].source_hash}:
+                groups[content].append(group)
+        return groups
+
+    @cached_property
+    def _absent(self) -> list[Group]:
+        """The documents whose file has left `sources/`, before this run or in it."""
+        gone = (name for name in self.catalog.sources() if self._is_gone(self._vault.sources / name))
+        return [*map(self.catalog.of_source, gone), *self.catalog.deleted_files()]
+
+    @cached_property
+    def _absent_texts(self) -> SimilarTexts[int]:
+        texts: SimilarTexts[int] = SimilarTexts()
+        for number, group in enumerate(self._absent):
+            texts.add(number, self._single_text(group))
+        return texts
+
+    @cached_property
+    def _without_original(self) -> list[Group]:
+        groups = map(self.catalog.of_source, self.catalog.sources())
+        return [group for group in groups if group[0].origin and is_missing(Path(group[0].origin))]
+
+    def _renamed_originals(self, path: Path) -> list[Group]:
+        groups = filter(None, map(self._now, self._without_original))
+        return [group for group in groups if self._has_left(group[0], path, exact=False)]
+
+    def _has_left(self, listing: Listing, path: Path, exact: bool) -> bool:
+        """Whether its original may have become this file. People also delete originals once they are in."""
+        if self.catalog.within_sources(path) or not listing.origin or not is_missing(Path(listing.origin)):
+            return False
+        origin = Path(listing.origin)
+        return exact or origin.parent == path.parent or origin.name == path.name
+
+    def _is_gone(self, path: Path) -> bool:
+        return is_missing(path) and not obstacle_to(self._vault, path)
+
+    def _now(self, group: Group) -> Group:
+        return self.catalog.of_file_with(group[0].slug)
+
+    def _unclaimed(self, group: Group) -> Group:
+        """The group, unless another file of this run has proved to be it."""
+        now = self.catalog.deleted_of(group[0].history) if group[0].deleted else self._now(group)
+        return group if now == group else []
+
+    def _single_text(self, group: Group) -> str:
+        return (self._text_of(group[0]) or "") if group[0].record_id is None else ""
+
+    def _text_of(self, listing: Listing) -> str | None:
+        if text := self._vault.full_text(listing.slug):
+            return text
+        if (kept := self._versions.text_path(listing.text_hash)).is_file():
+            return as_saved(kept.read_bytes())
+        if listing.record_id is None and _digest_of(copy := self._vault.sources / listing.source) == (
+            listing.source_hash
+        ):
+            return next((text.body for text in read_file(copy) if isinstance(text, Text)), None)
+        return None
+
+    def _place(self, path: Path, known: Group) -> tuple[str, str | None]:
+        """The file's path within `sources/`, and its origin."""
+        if inside := self.catalog.within_sources(path):
+            return inside, known[0].origin if known else None
+        # A copy keeps its place, also if the user has renamed it, until the original itself gets a new name.
+        if known and not known[0].deleted and Path(known[0].origin or known[0].source).name == path.name:
+            return known[0].source, str(path)
+        return self.catalog.place_for(path), str(path)
+
+
+def _digest_of(path: Path) -> str | None:
+    """None for a file that cannot be read, which is reported when its turn comes."""
+    try:
+        return digest(_content(path))
+    except InputError:
+        return None
+
+
+def _content(path: Path) -> bytes:
+    try:
+        str(path).encode()
+        if not path.is_file():
+            raise InputError(str(path), "it is not a regular file, or it is a broken link", "Replace it")
+        require_within_limits(path, str(path))
+        return path.read_bytes()
+    except UnicodeEncodeError as error:
+        raise InputError(ascii(str(path)), "its name is not valid UTF-8", "Rename it") from error
+    except OSError as error:
+        raise InputError(
+            str(path), f"it cannot be opened ({error.strerror})", "Check its permissions"
+        ) from error
