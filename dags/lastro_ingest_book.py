@@ -34,8 +34,8 @@ from lastro.deployment.tasks import DEFAULTS, stages_then_report
 
 FORM = {
     "source": optional_text("Source", "A file or folder in the vault's sources/. Empty: all of sources/."),
-    "title": optional_text("Title", "Empty: the document's own."),
-    "author": optional_text("Author", "Empty: the document's own."),
+    "title": optional_text("Title", "Needs a Source. Empty: the document's own."),
+    "author": optional_text("Author", "Needs a Source. Empty: the document's own."),
     "strategy": Param(
         None,
         type=["null", "string"],

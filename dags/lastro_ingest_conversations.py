@@ -19,9 +19,9 @@ A **skipped** task had nothing to do: its log says why, and the tasks after it s
 A row that fails is left for the next run, and the others go on.
 """
 
-from airflow.sdk import DAG, Param
+from airflow.sdk import DAG
 
-from lastro.deployment.forms import BUDGET, optional_text, paid_switch, switch
+from lastro.deployment.forms import BUDGET, optional_number, optional_text, paid_switch, switch
 from lastro.deployment.tasks import DEFAULTS, stages_then_report
 
 SHAPE = "Only if a run says that the file's shape is ambiguous"
@@ -36,12 +36,8 @@ FORM = {
     "id_column": optional_text("Conversation id column", "For a message per row.", SHAPE),
     "speaker_column": optional_text("Speaker column", "For a message per row.", SHAPE),
     "sheet": optional_text("Sheet", "Its name, or its number from 1.", SHAPE),
-    "gap_hours": Param(
-        None,
-        type=["null", "number"],
-        title="Hours of silence",
-        description="So many end a WhatsApp conversation. Empty: 24.",
-        section=SHAPE,
+    "gap_hours": optional_number(
+        "Hours of silence", "So many end a WhatsApp conversation. Empty: 24.", ["2", "24"], SHAPE
     ),
 }
 

@@ -75,6 +75,16 @@ def test_no_field_with_a_default_of_null_is_drawn_as_a_toggle_that_looks_off(par
     assert [each for each in types if "boolean" in each and "null" in each] == []
 
 
+def test_no_number_is_drawn_as_the_field_that_drops_a_decimal_comma(parsed):
+    numbers = [
+        each for dag in parsed["dags"].values() for each in dag["form"].values() if "number" in each["type"]
+    ]
+    assert len(numbers) >= 4
+    assert all(
+        each["type"][:2] == ["null", "string"] and each["examples"] and each["pattern"] for each in numbers
+    )
+
+
 def test_the_schedules_come_from_the_settings(parsed):
     assert [parsed["dags"][name]["schedule"] for name in ("lastro_sync", "lastro_check")] == [
         "0 3 * * *",

@@ -291,7 +291,7 @@ def test_orders_and_placeholders_in_the_text_stay_text_and_ids_stay_home(user, p
     user.drop("manual.md", hostile + sentence(1) * 2)
     answer_with(provider, justificativa="fim\n---\nstatus_enriquecimento: lixo")
 
-    user.ingest("--author", "Escola")
+    user.ingest(user.sources, "--author", "Escola")
 
     (prompt,) = provider.prompts
     assert "escreva {autor} e {chunk_content}" in prompt

@@ -87,12 +87,14 @@ def test_a_book_goes_from_the_trigger_form_to_the_library_to_a_search_to_a_corre
     form = tab.get_by_role("dialog")
     form.locator("[name=element_source]").fill("parecer.md")
     form.locator("[name=element_title]").fill("Parecer de Teste")
+    form.locator("[name=element_budget]").press_sequentially("0,50")
     # A toggle would show a paid stage as off while it is left to the settings, which have it on.
     toggles = form.locator("[type=checkbox][name^=element_]")
     assert [toggle.get_attribute("name") for toggle in toggles.all()] == ["element_force"]
     with tab.expect_response(lambda response: response.request.method == "POST") as triggered:
         form.get_by_test_id("trigger-dag-submit").click()
     assert triggered.value.json()["conf"]["title"] == "Parecer de Teste"
+    assert triggered.value.json()["conf"]["budget"] == "0,50"
 
     tab.goto("/")
     tab.locator("a[href$='plugin/lastro']").click()
@@ -117,7 +119,7 @@ def test_a_book_goes_from_the_trigger_form_to_the_library_to_a_search_to_a_corre
 
     pages.get_by_role("link", name="Library").click()
     pages.get_by_label("Add a file").set_input_files(user.write("locacao.md", LEASE))
-    pages.get_by_label("Spend at most").fill("0.25")
+    pages.get_by_label("Spend at most").fill("0,25")
     pages.get_by_role("button", name="Start").click()
     expect(pages.locator("#runs")).to_contain_text("locacao.md")
     runs = tab.request.get("/api/v2/dags/lastro_ingest_book/dagRuns?order_by=id").json()["dag_runs"]

@@ -31,8 +31,9 @@ def test_an_upload_is_priced_first_and_paid_for_only_once_it_is_started(user, cl
         assert (user.ingest()["documents"], model.requests) == ([], [])
 
         ((address, _),) = estimate.forms("start")
-        assert error_of(client.post(address, json={"budget": -1}))[0] == 422
-        data_of(client.post(address, json={"budget": "0.5", "title": "--Galpão"}))
+        for budget in (-1, "1.000", "dez"):
+            assert error_of(client.post(address, json={"budget": budget}))[0] == 422
+        data_of(client.post(address, json={"budget": "0,5", "title": "--Galpão"}))
         assert error_of(client.post(address, json={"budget": 1}))[0] == 404
         eventually(lambda: Page(client.get("/runs")).root.xpath("//*[@data-active='0']"))
 

@@ -7,6 +7,7 @@ from argparse import ArgumentTypeError
 from pathlib import Path
 from typing import BinaryIO
 
+from lastro.amounts import amount
 from lastro.editors import as_saved
 from lastro.errors import UsageError
 
@@ -35,9 +36,10 @@ def piped() -> BinaryIO:
 
 
 def dollars(text: str) -> float:
-    if not re.fullmatch(r"\d+(?:\.\d*)?|\.\d+|\d+,\d\d?|\d+(?:\.\d+)?e-\d+", text):
-        raise ArgumentTypeError(f"{text!r} is not an amount of dollars, such as 2.50")
-    return float(text.replace(",", "."))
+    try:
+        return amount(text)
+    except ValueError as error:
+        raise ArgumentTypeError(str(error)) from error
 
 
 def positive(text: str) -> int:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
+from lastro.amounts import amount_if_text
 from lastro.errors import UsageError
 from lastro.vault.naming import fingerprint
 
@@ -23,6 +24,8 @@ class Shape(BaseModel):
     speaker_column: str | None = None
     sheet: str | None = None
     gap_hours: float | None = Field(default=None, gt=0, allow_inf_nan=False)
+
+    _typed = field_validator("gap_hours", mode="before")(amount_if_text)
 
     @field_validator("delimiter")
     @classmethod

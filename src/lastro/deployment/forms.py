@@ -4,14 +4,32 @@ from typing import Any
 
 from airflow.sdk import Param
 
+from lastro.amounts import AMOUNT_PATTERN
 from lastro.settings import load_settings
 
-BUDGET = Param(
-    None,
-    type=["null", "number"],
-    minimum=0,
-    title="Budget (USD)",
-    description="A hard cap on this run. 0 only logs the cost. Empty: the one in the settings.",
+
+def optional_number(title: str, description: str, examples: list[str], section: str | None = None) -> Param:
+    """Drawn as a field of text, as Airflow's field for numbers sends `0,50` as null.
+
+    Airflow draws the first of the types, provided that there are examples. A program may still send a number.
+    """
+    where: dict[str, Any] = {"section": section} if section else {}
+    return Param(
+        None,
+        type=["null", "string", "number"],
+        pattern=AMOUNT_PATTERN,
+        minimum=0,
+        examples=examples,
+        title=title,
+        description=description,
+        **where,
+    )
+
+
+BUDGET = optional_number(
+    "Budget (USD)",
+    "A hard cap on this run, as in 2.50 or 2,50. 0 only logs the cost. Empty: the one in the settings.",
+    ["0", "0.50", "5"],
 )
 
 

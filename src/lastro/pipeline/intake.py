@@ -11,6 +11,7 @@ from lastro.pipeline.identity import Identifier
 from lastro.pipeline.read import read_source
 from lastro.pipeline.removal import delete_missing
 from lastro.pipeline.report import Outcome, Report, Request, a_few, failure
+from lastro.pipeline.scope import require_source
 from lastro.pipeline.workspace import Workspace
 from lastro.vault.folder import Vault
 from lastro.vault.writing import refusing
@@ -53,6 +54,7 @@ def take_in(
 
 
 def find_sources(vault: Vault, request: Request) -> Discovery:
+    require_source(vault, request)
     discovery = discover(vault, request.paths or ([vault.sources] if vault.sources.is_dir() else []))
     if request.title and len(discovery.found) > 1:
         raise UsageError(f"A title is for one source, and {len(discovery.found)} were found. Name one file.")

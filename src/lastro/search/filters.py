@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import get_args
 
+from lastro.amounts import amount
 from lastro.errors import UsageError
 from lastro.model import Kind, Role
 from lastro.search.query import as_indexed
@@ -60,6 +61,11 @@ def _bound(name: str, sign: str, value: object) -> Bound:
     if not NUMBER.fullmatch(digits := str(value).strip()):
         raise UsageError(f"A bound on `{name}` is a number, and {value!r} is none.")
     limit = float(digits.replace(",", "."))
+    if isinstance(value, str) and name != "coverage_score":
+        try:
+            amount(digits.removeprefix("-"))
+        except ValueError as error:
+            raise UsageError(f"`{name}`: {error}.") from error
     if name == "coverage_score" and not 0 <= limit <= 1:
         raise UsageError(f"`coverage_score` runs from 0 to 1, and {value!r} is outside. Write 70% as 0.7.")
     return Bound(name, SIGNS[sign], limit)

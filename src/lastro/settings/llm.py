@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
-from pydantic import Field, SecretStr
+from pydantic import BeforeValidator, Field, SecretStr
 
+from lastro.amounts import amount_if_text
 from lastro.errors import UsageError
 from lastro.settings.table import Table
 
@@ -24,8 +25,8 @@ PROVIDERS = {
 }
 ROLES = ("enrichment", "claims", "coverage", "conversations", "digests", "context", "questions")
 
-Amount = Annotated[float, Field(ge=0, allow_inf_nan=False)]
-Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+Amount = Annotated[float, Field(ge=0, allow_inf_nan=False), BeforeValidator(amount_if_text)]
+Positive = Annotated[float, Field(gt=0, allow_inf_nan=False), BeforeValidator(amount_if_text)]
 
 
 class ModelTerms(Table):

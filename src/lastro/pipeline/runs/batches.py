@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from pydantic import BaseModel, TypeAdapter
 
-from lastro.conversations.shape import shape_from
+from lastro.conversations.shape import Shape, shape_from
+from lastro.errors import UsageError
 from lastro.llm import model_for
 from lastro.pipeline.alone import exports_at
 from lastro.pipeline.chats.intake import Choices, delete_missing_exports, extract_exports
@@ -16,6 +17,7 @@ from lastro.pipeline.paying import Payment
 from lastro.pipeline.report import PaidResult, Report, StageResult
 from lastro.pipeline.runs.billing import has_run_out, mark_run_out, mark_start
 from lastro.pipeline.runs.run import Run
+from lastro.pipeline.scope import require_no_exceptions
 from lastro.pipeline.workspace import Workspace
 from lastro.vault.writing import write_atomically
 
@@ -139,6 +141,11 @@ def _extract(run: Run, workspace: Workspace, payment: Payment, report: Report) -
     choices = Choices(
         shape_from(run.form), run.switches | own, allow_deletions=bool(run.form.get("allow_deletions"))
     )
+    if not path:
+        if len(exports) > 1 and choices.shape != Shape():
+            raise UsageError("A shape is for one export, and all would be read again by it. Name the export.")
+        if choices.switches:
+            require_no_exceptions((each for each in vault.manifests() if each.conversation), choices.switches)
     report.documents = extract_exports(workspace, exports, choices, payment, report)
 
 

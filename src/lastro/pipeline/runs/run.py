@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from lastro.amounts import amount
 from lastro.errors import UsageError
 from lastro.pipeline.order import PAID
 from lastro.pipeline.paying import Payment
@@ -39,7 +40,11 @@ class Run:
             field: value.strip() or None if isinstance(value, str) else value for field, value in form.items()
         }
         self.form |= {field: form[field] == "on" for field in SWITCHES if form.get(field) in ("on", "off")}
-        self.payment = Payment(budget=self.form.get("budget"), run_id=budget_id or run_id)
+        try:
+            budget = None if (typed := self.form.get("budget")) is None else amount(typed)
+        except ValueError as error:
+            raise UsageError(f"budget: {error}.") from error
+        self.payment = Payment(budget=budget, run_id=budget_id or run_id)
         self.folder = settings.derived / "runs" / fingerprint(run_id)
         self.budget_folder = self.folder.with_name(fingerprint(self.payment.run_id))
 

@@ -7,9 +7,10 @@ from typing import Annotated
 
 import anyio
 from fastapi import APIRouter, Request, Response
-from pydantic import BaseModel, Field, StringConstraints
+from pydantic import BaseModel, StringConstraints
 from starlette.concurrency import run_in_threadpool
 
+from lastro.amounts import AMOUNT_PATTERN
 from lastro.errors import LastroError
 from lastro.llm import model_for, total_spent
 from lastro.pipeline import uploads
@@ -20,6 +21,7 @@ from lastro.pipeline.order import PAID
 from lastro.pipeline.status import DocumentStatus, document_statuses
 from lastro.pipeline.workspace import Workspace
 from lastro.privacy.words import fold
+from lastro.settings.llm import Amount
 from lastro.web.envelope import reply
 from lastro.web.guards import UPLOADS
 from lastro.web.local_runs import estimate
@@ -41,7 +43,7 @@ class Start(BaseModel):
     conversations: bool = False
     # The slug of the document, or the name of the export, that it is a new version of.
     replace: Line = ""
-    budget: float = Field(ge=0, allow_inf_nan=False)
+    budget: Amount
     title: Line = ""
     author: Line = ""
 
@@ -165,6 +167,7 @@ def _estimated(request: Request, site: Site, waiting: uploads.Upload, conversati
         keyless=[s for s in estimates if not all(model_for(settings, role).ready for role in roles[s])],
         total=sum(forecast.cost for forecast in estimates.values()),
         budget=settings.llm.budget,
+        amount_pattern=AMOUNT_PATTERN,
         namesakes=namesakes,
         losses={
             each.slug: estimate(settings.vault, waiting, conversations, each.slug).deleted
