@@ -48,6 +48,42 @@ def test_a_read_only_folder_fails_what_needs_it_and_nothing_else(user, manual):
     assert fields(user.chunk_files("locacao")[0])["citacoes"]
 
 
+def test_a_document_that_cannot_be_deleted_keeps_no_other_and_a_moved_one_goes_whole(user, manual):
+    other = user.drop("locacao.md", LEASE)
+    user.ingest()
+    (user.vault / "chunks/locacao").rename(user.vault / "chunks/Locação")
+    user.run("remove", "locacao")
+    assert list((user.vault / "chunks").iterdir()) == [manual]
+
+    user.ingest(other)
+    other.unlink()
+    (user.sources / "manual.md").unlink()
+    with read_only(manual):
+        assert user.ingest(code=1)["deleted"] == ["locacao"]
+    assert user.ingest()["deleted"] == ["manual"]
+
+
+def test_an_export_that_cannot_be_written_or_is_in_conflict_keeps_no_other(user, openai):
+    for number, name in enumerate("ab"):
+        user.drop(f"conversations/{name}.csv", export(number))
+    (blocked := user.vault / "knowledge_base_rag" / "a").mkdir(parents=True)
+    with read_only(blocked):
+        assert str(blocked) in user.ingest(code=1)["failures"][0]
+    assert (user.find("tema0"), len(user.find("tema1"))) == ([], 1)
+
+    merge_badly(manifest := min(user.vault.glob("records/documents/b--*.json")))
+    assert str(manifest) in user.ingest(code=1)["failures"][0]
+    assert (len(user.find("tema0")), len(user.find("tema1")), len(openai.requests)) == (1, 1, 2)
+
+
+def test_a_file_in_the_way_is_named_and_the_longest_name_is_taken(user, manual):
+    user.write("vault/chunks", "")
+    assert "in the way" in user.ingest(code=1)["failures"][0]
+    (user.vault / "chunks").unlink()
+    longest = user.write(f"fora/{'n' * 252}.md", LEASE)
+    assert len(user.ingest(longest, user.sources)["documents"]) == 2
+
+
 def test_a_plan_that_an_earlier_version_could_not_apply_blocks_no_command(user, manual):
     user.ingest()
     plan = {"over": [], "displace": [], "move": [], "write": ["sources", "chunks/b"], "delete": []}

@@ -4,7 +4,8 @@ import json
 import os
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -18,7 +19,7 @@ from lastro.vault.folder import FULL_TEXT, INDEX, Vault
 from lastro.vault.manifest import Manifest
 from lastro.vault.plans import UNFINISHED, unfinished_note
 from lastro.vault.strays import id_in, text_of
-from lastro.vault.writing import WriteRefusedError
+from lastro.vault.writing import WriteRefusedError, refusing
 
 # In `.lastro/`. Its time is when a run last read the records, and found them sound.
 SOUND_AT = "records-sound"
@@ -27,6 +28,25 @@ CLOCK_SLACK_SECONDS = 600
 _TEXTS = (".json", ".jsonl", ".md", ".csv", ".toml")
 # What a copy adds to a name: ` 2`, ` (1)`, `.sync-conflict-…`, `_conflict-…` or `-DESKTOP-1A2B`.
 _ADDED_TO_A_NAME = re.compile(r"(?:[ (.]|_conflict-|-[A-Z]).*")
+
+
+@contextmanager
+def reporting_faults(report: Report) -> Iterator[None]:
+    """A file of the vault that cannot be read or written ends the block, and the run goes on."""
+    try:
+        with refusing():
+            yield
+    except InputError as error:
+        report.fail(str(error))
+
+
+def readable(vault: Vault, slugs: Iterable[str], report: Report) -> list[str]:
+    """Those whose manifest can be read. The others are reported."""
+    sound: list[str] = []
+    for slug in slugs:
+        with reporting_faults(report):
+            sound += [manifest.slug for manifest in vault.manifests([slug])]
+    return sound
 
 
 def tidied_manifests(vault: Vault, report: Report, unusable: set[str]) -> Iterator[Manifest]:

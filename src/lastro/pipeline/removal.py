@@ -14,6 +14,7 @@ from lastro.pipeline.catalog import Catalog, Listing
 from lastro.pipeline.chats.exports import SEPARATOR, Exports
 from lastro.pipeline.chats.vertex import clear_exports
 from lastro.pipeline.graph import unload_graph
+from lastro.pipeline.housekeeping import put_back
 from lastro.pipeline.report import Outcome, Report, failure
 from lastro.pipeline.workspace import Workspace
 from lastro.settings import Settings
@@ -129,9 +130,13 @@ def _is_suspicious(gone: int, known: int) -> bool:
 def delete_listed(
     workspace: Workspace, catalog: Catalog, listings: Sequence[Listing], report: Report
 ) -> None:
-    delete_documents(workspace, [listing.slug for listing in listings], report)
-    for listing in listings:
-        catalog.mark_deleted(listing)
+    earlier = len(report.deleted)
+    try:
+        delete_documents(workspace, [listing.slug for listing in listings], report)
+    finally:
+        deleted = set(report.deleted[earlier:])
+        for listing in (listing for listing in listings if listing.slug in deleted):
+            catalog.mark_deleted(listing)
 
 
 def delete_documents(
@@ -140,16 +145,38 @@ def delete_documents(
     """Takes them out of the stores and of `chunks/`, and keeps all that they need to come back."""
     if any(SEPARATOR in slug for slug in slugs):
         clear_exports(workspace.vault, slugs, report)
+    faults = []
     for batch in workspace.batches(slugs):
-        _unload(workspace, batch)
-        unload_graph(workspace, batch, report)
-        documents = [workspace.document(slug) for slug in batch]
-        report.notes += despite_edits(documents, partial(_delete_all, workspace.vault, keep_manifests))
-        report.deleted += batch
+        faults += _delete_batch(workspace, batch, report, keep_manifests)
+    for fault in faults[1:]:
+        report.fail(str(fault))
+    if faults:
+        raise faults[0]
     if slugs and not keep_manifests:
         report.note(
             "What was deleted is kept: `lastro restore SLUG` brings it back, and `lastro erase` ends it."
         )
+
+
+def _delete_batch(
+    workspace: Workspace, slugs: Sequence[str], report: Report, keep_manifests: bool
+) -> list[InputError]:
+    """Gives the faults of those that could not be deleted, which keep none of the others."""
+    try:
+        documents = [workspace.document(slug) for slug in slugs]
+        if moved := [document for document in documents if document.moved]:
+            for document in moved:
+                put_back(document, report)
+            documents = [workspace.document(slug) for slug in slugs]
+        _unload(workspace, slugs)
+        unload_graph(workspace, slugs, report)
+        report.notes += despite_edits(documents, partial(_delete_all, workspace.vault, keep_manifests))
+    except InputError as fault:
+        if len(slugs) == 1:
+            return [fault]
+        return [each for slug in slugs for each in _delete_batch(workspace, [slug], report, keep_manifests)]
+    report.deleted += slugs
+    return []
 
 
 def keep_text_if_alone(document: Document, versions: Versions, transaction: Transaction) -> None:

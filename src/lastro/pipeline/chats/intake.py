@@ -11,6 +11,7 @@ from lastro.pipeline.chats.exports import Export, Exports, file_to_read, reshape
 from lastro.pipeline.chats.extract import WORDING, ExportRun
 from lastro.pipeline.chats.rows import CONVERSATIONS
 from lastro.pipeline.discovery import Found
+from lastro.pipeline.housekeeping import readable, reporting_faults
 from lastro.pipeline.paying import Payment
 from lastro.pipeline.removal import delete_documents, refusal_to_delete, refusal_to_shrink
 from lastro.pipeline.report import PaidResult, Report, Request
@@ -50,9 +51,11 @@ def extract_exports(
     for export, path, target in identified(workspace, found, choices, report):
         run = ExportRun(workspace, export, path, payment.after(total), report)
         # A file that gives no conversation at all is not taken in, and costs no earlier version its pairs.
-        if (rows := run.rows()) and _take_in(workspace, export, (path, target), rows, choices, report):
-            total.add(run.extract(rows, _may_pay(workspace, export, choices) and not total.stopped))
-        slugs += exports.slugs_of(export)
+        with reporting_faults(report):
+            if (rows := run.rows()) and _take_in(workspace, export, (path, target), rows, choices, report):
+                total.add(run.extract(rows, _may_pay(workspace, export, choices) and not total.stopped))
+        own = exports.slugs_of(export)
+        slugs += readable(workspace.vault, own, report) if report.failures else own
     for note in WORDING.notes_on(total):
         report.note(note)
     return slugs
@@ -128,7 +131,9 @@ def delete_missing_exports(workspace: Workspace, allowed: bool, report: Report) 
         gone, errors = missing_exports(workspace.vault, allowed)
         for error in errors:
             report.fail(str(error))
-        _delete(workspace, gone, report)
+        for export in gone:
+            with reporting_faults(report):
+                _delete(workspace, [export], report)
 
 
 def missing_exports(
