@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-pytest_plugins = ["tests.caches", "tests.graphs", "tests.neo4j_server"]
+pytest_plugins = ["tests.caches", "tests.graphs", "tests.neo4j_server", "tests.qdrant_stand_in"]
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 STARTUP = Path(__file__).resolve().parent / "startup"

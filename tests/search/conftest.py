@@ -9,6 +9,7 @@ from lastro.model import Passage, Point, Unit
 from lastro.search import query
 from lastro.settings import Settings
 from lastro.stores.server import ServerStore
+from lastro.stores.server_client import Connection
 
 TOPICS = [
     terms(words) for words in ("multa penalidade sanção", "aluguel locação inquilino", "fiador garantia")
@@ -72,7 +73,7 @@ def client():
 
 @pytest.fixture
 def store(client):
-    with ServerStore(client, "lastro", "memory") as store:
+    with ServerStore(Connection(client, "memory"), "lastro") as store:
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Payload indexes have no effect")
             store.create(len(TOPICS) + 1)

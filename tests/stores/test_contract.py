@@ -11,6 +11,7 @@ from lastro.errors import StoreError
 from lastro.settings import QdrantSettings, Settings
 from lastro.stores import FILTER_FIELDS, Selection, contract, open_store, server
 from lastro.stores.server import ServerStore
+from lastro.stores.server_client import Connection
 from tests.stores.points import DIMENSIONS, keywords, point, point_id
 
 pytestmark = pytest.mark.filterwarnings("ignore:Payload indexes have no effect")
@@ -29,7 +30,7 @@ def adapter(request):
 def opened(adapter, vault):
     qdrant = QdrantSettings(url=SERVER if adapter == "server" else None, collection=f"test-{uuid.uuid4()}")
     if adapter == "local mode":
-        store = ServerStore(QdrantClient(":memory:"), qdrant.collection, "memory")
+        store = ServerStore(Connection(QdrantClient(":memory:"), "memory"), qdrant.collection)
     else:
         store = open_store(Settings(vault=vault, qdrant=qdrant))
     with store:
@@ -153,7 +154,7 @@ def test_a_rare_keyword_outweighs_a_common_one(store):
     assert numbers(matches)[0] == 0
 
 
-def test_keyword_scores_forget_deleted_and_overwritten_points(store):
+def test_keyword_scores_forget_deleted_and_overwritten_points(store, adapter):
     lasting = [point(0, terms=[1, 2]), point(1, terms=[2]), point(2, terms=[2])]
     store.upsert(lasting)
     [before] = store.nearest(keywords(1), ALL, 10)
@@ -161,7 +162,38 @@ def test_keyword_scores_forget_deleted_and_overwritten_points(store):
     store.upsert(lasting)
     store.delete([point_id(3)])
     store.delete_document("b")
+    assert numbers(store.nearest(keywords(1), ALL, 10)) == [0]
+    if adapter == "server":  # it may count deleted points until it compacts them
+        with store.rebuilding() as aside:
+            aside.create(DIMENSIONS)
+            aside.upsert(lasting)
     assert store.nearest(keywords(1), ALL, 10) == [(before.id, pytest.approx(before.score))]
+
+
+def test_a_rebuilt_collection_answers_only_once_it_is_whole(uncreated):
+    def rebuild(number, before):
+        with uncreated.rebuilding() as aside:
+            aside.create(DIMENSIONS)
+            aside.upsert([point(number, terms=[1])])
+            assert numbers(uncreated.nearest(keywords(1), ALL, 10)) == before
+            if number == 9:
+                raise InterruptedError
+
+    rebuild(1, before=[])
+    with pytest.raises(InterruptedError):
+        rebuild(9, before=[1])
+    rebuild(2, before=[1])
+    assert numbers(uncreated.nearest(keywords(1), ALL, 10)) == [2]
+
+
+def test_a_purge_leaves_the_named_documents_as_they_were(store):
+    store.upsert([point(0, "a", terms=[1], note="shown"), point(1, "b", terms=[1]), point(2, "a", terms=[])])
+    before = store.points_of("a")
+    store.purge({"a"})
+    assert store.points_of("a") == before
+    assert numbers(store.nearest(keywords(1), ALL, 10)) == [0]
+    store.purge(set())
+    assert store.is_empty()
 
 
 def test_selections_narrow_both_kinds_of_search(store):

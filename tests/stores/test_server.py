@@ -1,4 +1,4 @@
-"""How the server adapter words failures, against a stand-in on loopback."""
+"""How the server adapter words failures and waits out rate limits, against a stand-in on loopback."""
 
 import socket
 import subprocess
@@ -6,12 +6,15 @@ import sys
 import threading
 import traceback
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from types import SimpleNamespace
 
 import pytest
 
 from lastro.errors import LastroError, StoreError, UsageError
-from lastro.settings import QdrantSettings, Settings
-from lastro.stores import open_store
+from lastro.settings import QdrantSettings, Settings, load_settings
+from lastro.stores import open_store, server_client
+from tests.qdrant_stand_in import Refusal
+from tests.stores.points import DIMENSIONS, point
 
 pytestmark = pytest.mark.filterwarnings("ignore:Api key is used with an insecure connection")
 KEY = "sesame-123"
@@ -57,6 +60,7 @@ def failure(vault, url, key=KEY):
         (404, "Check QDRANT_URL"),
         (200, "Check QDRANT_URL"),
         (503, "Try again later"),
+        (400, "HTTP 400: <p>no luck for ***</p>"),
     ],
 )
 def test_a_refusal_names_its_cure_and_never_the_key(server, tmp_path, status, cure):
@@ -64,6 +68,39 @@ def test_a_refusal_names_its_cure_and_never_the_key(server, tmp_path, status, cu
     error = failure(tmp_path, f"http://127.0.0.1:{server.server_port}")
     assert isinstance(error, StoreError)
     assert cure in str(error)
+    assert "rebuild" not in str(error)
+
+
+@pytest.mark.parametrize(
+    ("retry_after", "refusals", "waits", "passes"),
+    [
+        ("7", 2, [7, 7], True),
+        (None, 3, [0.25, 0.5, 1], True),
+        ("Wed, 30 Dec 2026 04:00:00 GMT", 1, [0.25], True),
+        ("40", 99, [40, 40], False),
+        ("86400", 99, [], False),
+        ("0", 99, [0.25, 0.5, 1, 2, 4, 8, 16, 32], False),
+    ],
+)
+def test_a_rate_limit_is_waited_out_within_bounds(
+    qdrant, tmp_path, monkeypatch, retry_after, refusals, waits, passes
+):
+    def limit(request):
+        if request == "PUT /collections/lastro/points" and len(waited) < refusals:
+            raise Refusal(429, "Write rate limit exceeded", retry_after)
+
+    waited = []
+    monkeypatch.setattr(server_client, "time", SimpleNamespace(sleep=waited.append))
+    qdrant.before = limit
+    with open_store(load_settings(tmp_path)) as store:
+        store.create(DIMENSIONS)
+        if passes:
+            store.upsert([point(0)])
+        else:
+            with pytest.raises(StoreError, match=r"HTTP 429.*Write rate limit exceeded.*Try again") as caught:
+                store.upsert([point(0)])
+            assert "rebuild" not in str(caught.value)
+        assert (waited, store.is_empty()) == (waits, not passes)
 
 
 def test_a_server_that_is_down_is_named_without_its_password(tmp_path):

@@ -52,6 +52,8 @@ def begin(
     """Refuses wrong settings before anything is written, reads the documents, and gives the chat exports."""
     chunking_for(workspace.settings, request.strategy)
     workspace.vault.require_model(workspace.settings.embedding.model)
+    if workspace.vault.exists:
+        workspace.claim_stores()
     return take_in(workspace, request, report, on_read)
 
 

@@ -16,6 +16,7 @@ WHOLE_VAULT = ""
 class Ledger:
     def __init__(self, path: Path) -> None:
         self._path = path
+        self._deferred: list[tuple[str, Mapping[str, str | None]]] | None = None
 
     def marks(self, stage: str, slugs: Iterable[str] | None = None) -> dict[str, str]:
         """The fingerprint of each document that the stage has finished: of all, or of these."""
@@ -30,9 +31,24 @@ class Ledger:
 
     def mark(self, stage: str, fingerprints: Mapping[str, str | None]) -> None:
         """Records these documents as finished; None takes the mark away."""
+        if self._deferred is not None:
+            self._deferred.append((stage, fingerprints))
+            return
         rows = [(stage, slug, fingerprint) for slug, fingerprint in fingerprints.items()]
         with self._open() as database:
             database.executemany("INSERT OR REPLACE INTO ledger VALUES (?, ?, ?)", rows)
+
+    @contextmanager
+    def deferring(self) -> Iterator[None]:
+        """The marks made in the block are recorded at its end, and not at all if it raises."""
+        deferred: list[tuple[str, Mapping[str, str | None]]] = []
+        self._deferred = deferred
+        try:
+            yield
+        finally:
+            self._deferred = None
+        for stage, fingerprints in deferred:
+            self.mark(stage, fingerprints)
 
     def keep_only(self, slugs: Iterable[str]) -> None:
         """Forgets every other document. What was marked for the whole vault stays."""

@@ -52,7 +52,7 @@ def _run(workspace: Workspace, documents: Sequence[Document], force: bool) -> It
     log.info(
         "Loading %s into Qdrant", documents[0].slug if len(documents) == 1 else f"{len(documents)} documents"
     )
-    store.create(_dimensions(workspace))
+    store.create(dense_dimensions(workspace))
     embedded = workspace.ledger.marks(EMBED.name, (document.slug for document in documents))
     if any(embedded.values()) and not workspace.model_error and workspace.vault.model is None:
         workspace.vault.record_model(settings.embedding.model)
@@ -130,7 +130,7 @@ class _Update:
             yield Point(projection.id, dense, keywords, projection.payload | {"fingerprint": mark})
 
 
-def _dimensions(workspace: Workspace) -> int:
+def dense_dimensions(workspace: Workspace) -> int:
     try:
         return model_dimensions(workspace.settings.embedding)
     except ModelUnavailableError as error:

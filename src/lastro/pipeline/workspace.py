@@ -1,5 +1,6 @@
 """What the stages of a run share: the vault, the stores and the model, each opened when first needed."""
 
+import logging
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
@@ -8,12 +9,13 @@ from typing import Protocol, Self
 from lastro.embedding import ESTIMATING_TOKENIZER, load_tokenizer
 from lastro.embedding.cache import VectorCache
 from lastro.embedding.heap import trim_heap
-from lastro.errors import InputError, ModelUnavailableError
+from lastro.errors import InputError, ModelUnavailableError, StoreError
 from lastro.model import Tokenizer
 from lastro.pipeline.ledger import Ledger
 from lastro.settings import Settings
 from lastro.stores import VectorStore, open_store
 from lastro.stores.graph import GraphStore, open_graph
+from lastro.stores.ownership import ForeignStoreError
 from lastro.vault.documents import Document
 from lastro.vault.folder import Vault
 
@@ -22,6 +24,8 @@ EVALUATION_FOLDER = "evaluation"
 BATCH_DOCUMENTS = 200
 # A manifest grows with its document, at about this much for a book of 300 pages.
 BATCH_MANIFEST_BYTES = 500_000
+
+log = logging.getLogger(__name__)
 
 
 class HeadStart(Protocol):
@@ -51,6 +55,31 @@ class Workspace:
     @cached_property
     def store(self) -> VectorStore:
         return self._opened.enter_context(open_store(self.settings))
+
+    @contextmanager
+    def rebuilding_store(self) -> Iterator[None]:
+        """In the block `store` is a new one, which replaces the old one unless the block raises."""
+        live = self.store
+        with self.ledger.deferring(), live.rebuilding() as self.store:
+            try:
+                yield
+            finally:
+                self.store = live
+
+    def claim_stores(self) -> None:
+        """Call it before the documents change, as a store with no owner is known by the chunks that it holds.
+
+        Raises only if the collection is not this vault's. Any other fault is met again, and reported, by the
+        stage that loads that store, and reading and embedding need not wait for its cure.
+        """
+        with self.vault.locked():
+            for store in (self.store, self.graph):
+                try:
+                    store.claim()
+                except ForeignStoreError:
+                    raise
+                except StoreError as error:
+                    log.debug("Left to the stage that loads the store: %s", error)
 
     def close_store(self) -> None:
         """Frees the vector store's memory. It opens again when next needed."""

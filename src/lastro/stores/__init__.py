@@ -20,9 +20,9 @@ __all__ = [
 def open_store(settings: Settings) -> VectorStore:
     """The store that the settings name. Opening it reads and creates nothing; close it, or use `with`."""
     if settings.qdrant.url:
-        from lastro.stores.server import connect
+        from lastro.stores.server import open_server_store
 
-        return connect(settings.qdrant)
+        return open_server_store(settings)
 
     from lastro.stores.embedded import EmbeddedStore
 

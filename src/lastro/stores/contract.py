@@ -1,6 +1,7 @@
 """What every vector store offers, and the shape of the collection that it keeps."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Protocol, Self
 
@@ -98,7 +99,8 @@ class Match(NamedTuple):
 class VectorStore(Protocol):
     """One collection. Safe to share between threads. Any failure is a `StoreError`.
 
-    Reading or deleting from a collection that does not exist finds nothing, and creates nothing.
+    Reading or deleting from a collection that does not exist finds nothing, and creates nothing. On a server,
+    every method raises `ForeignStoreError` if the collection is another vault's or another program's.
     """
 
     def exists(self) -> bool:
@@ -109,6 +111,18 @@ class VectorStore(Protocol):
 
     def drop(self) -> None:
         """Delete the collection, even if it is damaged."""
+
+    def claim(self) -> None:
+        """Record the vault as the collection's owner, and clear what a killed rebuild left.
+
+        This, `rebuilding` and `purge` need the vault locked.
+        """
+
+    def rebuilding(self) -> AbstractContextManager["VectorStore"]:
+        """A store to create and fill, which takes this one's place unless the block raises.
+
+        Until then this one answers. A server's collection keeps its settings, indexes and aliases.
+        """
 
     def purge(self, keep: Collection[str]) -> None:
         """Leave only these documents, and as little trace of deleted points as the store allows.
@@ -132,7 +146,12 @@ class VectorStore(Protocol):
         """The payloads of those of the points that exist: whole, or only the given fields."""
 
     def nearest(self, vector: Sequence[float] | KeywordVector, among: Selection, limit: int) -> list[Match]:
-        """The best points first, by cosine for a dense vector and by BM25 for keywords."""
+        """The best points first, by cosine for a dense vector and by BM25 for keywords.
+
+        A deleted or overwritten point is never returned. In the embedded store it has no part in the scores
+        either. A server may count it in a word's rarity until it compacts the segment, so there keyword
+        scores are approximate after deletions, and close matches may swap places. `rebuilding` ends that.
+        """
 
     def is_empty(self) -> bool:
         """Whether there is no point at all."""

@@ -83,7 +83,7 @@ class EmbeddedStore(VectorStore):
 
     @contextmanager
     def rebuilding(self) -> Iterator[VectorStore]:
-        self.clear_leftovers()
+        self.claim()
         aside = EmbeddedStore(self._aside)
         try:
             with aside:
@@ -99,7 +99,8 @@ class EmbeddedStore(VectorStore):
             with self._reporting():
                 delete_tree(self._aside)
 
-    def clear_leftovers(self) -> None:
+    def claim(self) -> None:
+        """It lies inside the vault, so it needs no record of its owner."""
         with self._reporting():
             delete_tree(self._aside)
             if self._next.exists() or self._scratch.exists():

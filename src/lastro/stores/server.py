@@ -1,23 +1,22 @@
 """The store on a Qdrant server, through `qdrant-client`."""
 
 import json
-import re
+import logging
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 from itertools import islice
-from typing import Any
+from typing import Any, TypeVar
 
-from qdrant_client import QdrantClient, models
-from qdrant_client.http.exceptions import ResponseHandlingException, UnexpectedResponse
+from qdrant_client import models
 
-from lastro.errors import LastroError, StoreError, UsageError
+from lastro.errors import StoreError
 from lastro.model import KeywordVector, Point
-from lastro.settings import QdrantSettings
+from lastro.settings import Settings
 from lastro.stores.contract import (
     DENSE,
     IDS_PER_REQUEST,
-    INDEXES,
     KEYWORDS,
     Match,
     Payload,
@@ -26,150 +25,166 @@ from lastro.stores.contract import (
     VectorStore,
     not_created,
     of_documents,
-    wrong_dimensions,
 )
+from lastro.stores.ownership import Owner
+from lastro.stores.server_client import Connection, connect, is_not_found
+from lastro.stores.server_collection import ANOTHER, CLEAR, Admission, ServerCollection
 
-TIMEOUT_SECONDS = 60
 # A server takes 32 MB a request. Small batches also let a search in between two of them.
 BATCH_BYTES = 4_000_000
 BYTES_PER_NUMBER = 24  # as JSON
-URL_CREDENTIALS = re.compile(r"[^/]*@|\?.*")
+HAS_DENSE = models.HasVectorCondition(has_vector=DENSE)
+# The first switch deletes a collection and then renames an alias, and a request may meet both.
+TRIES = 3
+
+Answer = TypeVar("Answer")
+log = logging.getLogger(__name__)
 
 
-def connect(settings: QdrantSettings) -> "ServerStore":
+def open_server_store(settings: Settings) -> "ServerStore":
     """The collection on the server that the settings name. No request is sent yet."""
-    key = settings.api_key.get_secret_value() if settings.api_key else None
-    address = URL_CREDENTIALS.sub("", settings.url or "")
-    if key and not (key.isascii() and key.isprintable()):
-        raise UsageError("QDRANT_API_KEY holds a line break or an accent. Copy the key again.")
-    try:
-        client = QdrantClient(settings.url, api_key=key, timeout=TIMEOUT_SECONDS, check_compatibility=False)
-    except ValueError:
-        # Not chained: the client quotes the address, which may hold a password.
-        raise UsageError(f"{address}: is no address. Set QDRANT_URL like http://localhost:6333.") from None
-    return ServerStore(client, settings.collection, address, key)
+    connection, name = connect(settings.qdrant), settings.qdrant.collection
+    return ServerStore(connection, name, Owner(settings, connection.place_of(name), ANOTHER, CLEAR))
 
 
 class ServerStore(VectorStore):
-    """A collection behind a client. `address` and `key` serve only to word errors."""
+    """A collection behind a connection. Every method refuses one that is not the `owner`'s."""
 
-    def __init__(self, client: QdrantClient, collection: str, address: str, key: str | None = None) -> None:
-        self._client = client
-        self._name = collection
-        self._place = f"Qdrant at {address}, collection {collection}"
-        self._key = key
+    def __init__(
+        self,
+        connection: Connection,
+        name: str,
+        owner: Owner | None = None,
+        like: models.CollectionInfo | None = None,
+    ) -> None:
+        self._connection = connection
+        self._client = connection.client
+        self._collection = ServerCollection(connection, name, owner, like)
+        self._reporting = partial(connection.reporting, name)
 
     def exists(self) -> bool:
-        with self._reporting():
-            return self._client.collection_exists(self._name)
+        return self._ask(lambda _: True, False, fresh=True)
 
     def create(self, dimensions: int) -> None:
         with self._reporting():
-            if not self.exists():
-                self._create_collection(dimensions)
-            collection = self._client.get_collection(self._name)
-            dense, sparse = collection.config.params.vectors, collection.config.params.sparse_vectors
-            if not (isinstance(dense, dict) and DENSE in dense and sparse and KEYWORDS in sparse):
-                raise StoreError(
-                    f"{self._place}: was made by another program. Name a new one with LASTRO_COLLECTION."
-                )
-            if dense[DENSE].size != dimensions:
-                raise wrong_dimensions(self._place, dense[DENSE].size, dimensions)
-            for name, kind in INDEXES.items():
-                if name not in collection.payload_schema:
-                    self._client.create_payload_index(self._name, name, models.PayloadSchemaType(kind))
+            self._collection.create(dimensions)
+
+    def claim(self) -> None:
+        with self._reporting():
+            self._collection.admit(writing=True, fresh=True)
+            self._collection.clear_leftovers()
 
     def drop(self) -> None:
-        with self._if_created():
-            self._client.delete_collection(self._name)
+        with self._reporting():
+            self._collection.drop()
+
+    @contextmanager
+    def rebuilding(self) -> Iterator[VectorStore]:
+        self.claim()
+        collection = self._collection
+        name, like = collection.new_name(), self._ask(lambda it: it.info, None, fresh=True)
+        try:
+            yield (aside := ServerStore(self._connection, name, collection.owner, like))
+            if aside.exists():
+                with self._reporting():
+                    collection.switch_to(name)
+            else:
+                self.drop()
+        except BaseException:
+            try:
+                with self._reporting():
+                    collection.clear_leftovers()
+            except StoreError as error:  # the first failure is the one to raise
+                log.warning("The next ingest deletes the unfinished collection %s. %s", name, error)
+            raise
 
     def purge(self, keep: Collection[str]) -> None:
-        with self._if_created():
-            self._client.delete(self._name, _filter(Selection(none_of={"document": [*keep]})), wait=True)
+        self.claim()
+        self._delete(_filter(Selection(none_of={"document": [*keep]})))
 
     def upsert(self, points: Iterable[Point]) -> None:
         for batch in _batches(points):
-            with self._if_created():
-                self._client.upsert(self._name, [_point(point) for point in batch], wait=True)
-                continue
-            raise not_created(self._place)
+            self._upsert([_point(point) for point in batch])
 
     def delete(self, ids: Iterable[str]) -> None:
         for some in _in_requests(list(ids)):
-            with self._if_created():
-                self._client.delete(self._name, models.PointIdsList(points=[*some]), wait=True)
+            self._delete(models.PointIdsList(points=[*some]))
 
     def delete_document(self, slug: str) -> None:
-        with self._if_created():
-            self._client.delete(self._name, _filter(Selection({"document": [slug]})), wait=True)
+        self._delete(_filter(Selection({"document": [slug]})))
 
     def points_of(self, slug: str, fields: Sequence[str] | None = None) -> dict[str, Payload]:
-        return _by_id(self._scroll(Selection({"document": [slug]}), fields))
+        where = _filter(Selection({"document": [slug]}))
+        return self._ask(lambda it: _by_id(self._connection.scroll(it.name, where, _selector(fields))), {})
 
     def payloads(self, ids: Sequence[str], fields: Sequence[str] | None = None) -> dict[str, Payload]:
-        found: dict[str, Payload] = {}
-        for some in _in_requests(ids):
-            with self._if_created():
-                found |= _by_id(self._client.retrieve(self._name, some, with_payload=_selector(fields)))
-        return found
+        def retrieve(it: Admission) -> dict[str, Payload]:
+            pages = (self._client.retrieve(it.name, some, _selector(fields)) for some in _in_requests(ids))
+            return _by_id(record for page in pages for record in page)
+
+        return self._ask(retrieve, {})
 
     def nearest(self, vector: Sequence[float] | KeywordVector, among: Selection, limit: int) -> list[Match]:
-        with self._if_created():
+        def query(it: Admission) -> list[Match]:
+            if not isinstance(vector, KeywordVector):
+                self._collection.require_model(it, len(vector))
             response = self._client.query_points(
-                self._name,
+                it.name,
                 _sparse(vector) if isinstance(vector, KeywordVector) else list(vector),
                 using=KEYWORDS if isinstance(vector, KeywordVector) else DENSE,
-                query_filter=_filter(among),
+                query_filter=_visible(among, it),
                 limit=limit,
                 with_payload=False,
             )
             return [Match(str(point.id), point.score) for point in response.points]
-        return []
+
+        return self._ask(query, [])
 
     def is_empty(self) -> bool:
-        with self._if_created():
-            return not self._client.scroll(self._name, limit=1, with_payload=False)[0]
-        return True
+        return not self._ids(None, 1)
 
     def has_dense(self) -> bool:
-        with_dense = models.Filter(must=[models.HasVectorCondition(has_vector=DENSE)])
-        with self._if_created():
-            return bool(self._client.scroll(self._name, with_dense, limit=1, with_payload=False)[0])
-        return False
+        return bool(self._ids(models.Filter(must=[HAS_DENSE]), 1))
 
     def count_by_document(self, slugs: Sequence[str] | None = None) -> dict[str, int]:
-        among = of_documents(slugs)
-        if len(counts := self._facet("document", among, IDS_PER_REQUEST)) < IDS_PER_REQUEST:
-            return {str(slug): count for slug, count in counts.items() if count}
-        # Facets have no second page.
-        payloads = (record.payload or {} for record in self._scroll(among, ["document"]))
-        return dict(Counter(payload["document"] for payload in payloads if "document" in payload))
+        def count(it: Admission) -> dict[str, int]:
+            # Once the collection is the vault's, its strays are the vault's to report.
+            where = _filter(of_documents(slugs)) if it.record else _visible(of_documents(slugs), it)
+            if len(counts := self._facet(it, "document", where, IDS_PER_REQUEST)) < IDS_PER_REQUEST:
+                return {str(slug): count for slug, count in counts.items() if count}
+            # Facets have no second page.
+            payloads = (one.payload or {} for one in self._connection.scroll(it.name, where, ["document"]))
+            return dict(Counter(payload["document"] for payload in payloads if "document" in payload))
+
+        return self._ask(count, {})
 
     def count_by(self, name: str, among: Selection, limit: int) -> dict[str | int, int]:
-        return {value: count for value, count in self._facet(name, among, limit).items() if count}
+        counts: dict[str | int, int] = self._ask(
+            lambda it: self._facet(it, name, _visible(among, it), limit), {}
+        )
+        return {value: count for value, count in counts.items() if count}
 
     def first_ids(self, among: Selection, limit: int) -> list[str]:
-        return [str(record.id) for record in islice(self._scroll(among, []), limit)]
+        def first(it: Admission) -> list[str]:
+            records = self._connection.scroll(it.name, _visible(among, it), False)
+            return [str(record.id) for record in islice(records, limit)]
+
+        return self._ask(first, [])
 
     def count_chunks(self, among: Selection) -> int:
-        return len({(record.payload or {}).get("chunk_id") for record in self._scroll(among, ["chunk_id"])})
+        def count(it: Admission) -> int:
+            records = self._connection.scroll(it.name, _visible(among, it), ["chunk_id"])
+            return len({(record.payload or {}).get("chunk_id") for record in records})
+
+        return self._ask(count, 0)
 
     def count_without_dense(self) -> int:
-        without = models.Filter(must_not=[models.HasVectorCondition(has_vector=DENSE)])
-        with self._if_created():
-            return self._client.count(self._name, without, exact=True).count
-        return 0
+        without = models.Filter(must_not=[HAS_DENSE])
+        return self._ask(lambda it: self._client.count(it.name, without, exact=True).count, 0)
 
     def without_dense(self, ids: Sequence[str]) -> set[str]:
-        where = models.Filter(
-            must=[models.HasIdCondition(has_id=[*ids])],
-            must_not=[models.HasVectorCondition(has_vector=DENSE)],
-        )
-        with self._if_created():
-            return {
-                str(one.id) for one in self._client.scroll(self._name, where, len(ids), with_payload=False)[0]
-            }
-        return set()
+        where = models.Filter(must=[models.HasIdCondition(has_id=[*ids])], must_not=[HAS_DENSE])
+        return self._ids(where, len(ids))
 
     def flush(self) -> None:
         """Each write has waited for the server, which logs it before it answers."""
@@ -180,74 +195,46 @@ class ServerStore(VectorStore):
     def close(self) -> None:
         self._client.close()
 
-    def _create_collection(self, dimensions: int) -> None:
-        try:
-            self._client.create_collection(
-                self._name,
-                vectors_config={DENSE: models.VectorParams(size=dimensions, distance=models.Distance.COSINE)},
-                sparse_vectors_config={KEYWORDS: models.SparseVectorParams(modifier=models.Modifier.IDF)},
-            )
-        except UnexpectedResponse:
-            if not self.exists():  # else another run has just made it
-                raise
+    def _upsert(self, points: list[models.PointStruct]) -> None:
+        if not self._ask(lambda it: self._client.upsert(it.name, points, wait=True), None, writing=True):
+            raise not_created(self._collection.place)
 
-    def _facet(self, name: str, among: Selection, limit: int) -> dict[str | int, int]:
-        with self._if_created():
-            hits = self._client.facet(self._name, name, _filter(among), limit=limit, exact=True).hits
-            return {hit.value: hit.count for hit in hits}
-        return {}
+    def _delete(self, which: models.PointIdsList | models.Filter) -> None:
+        self._ask(lambda it: self._client.delete(it.name, which, wait=True), None, writing=True)
 
-    def _scroll(self, selection: Selection, fields: Sequence[str] | None) -> list[models.Record]:
-        records: list[models.Record] = []
-        offset = None
-        with self._if_created():
-            while True:
-                page, offset = self._client.scroll(
-                    self._name,
-                    _filter(selection),
-                    IDS_PER_REQUEST,
-                    offset=offset,
-                    with_payload=_selector(fields),
-                )
-                records += page
-                if offset is None:
-                    break
-        return records
+    def _ids(self, where: models.Filter | None, limit: int) -> set[str]:
+        def first(it: Admission) -> set[str]:
+            return {str(one.id) for one in self._client.scroll(it.name, where, limit, with_payload=False)[0]}
 
-    @contextmanager
-    def _if_created(self) -> Iterator[None]:
-        """Leave the block if it fails for want of the collection. Asking first would double the requests."""
+        return self._ask(first, set())
+
+    def _facet(self, it: Admission, name: str, where: models.Filter, limit: int) -> dict[str | int, int]:
+        hits = self._client.facet(it.name, name, where, limit=limit, exact=True).hits
+        return {hit.value: hit.count for hit in hits}
+
+    def _ask(
+        self,
+        request: Callable[[Admission], Answer],
+        if_absent: Answer,
+        writing: bool = False,
+        fresh: bool = False,
+        tries: int = TRIES,
+    ) -> Answer:
+        """Sends the request if the collection is the vault's, and again if it has just been replaced."""
         with self._reporting():
             try:
-                yield
-            except (UnexpectedResponse, ValueError) as error:
-                # The client's local mode says with a ValueError what a server says with a 404.
-                if getattr(error, "status_code", 404) != 404 or self.exists():
+                admission = self._collection.admit(writing, fresh)
+                return request(admission) if admission else if_absent
+            except Exception as error:
+                if tries == 1 or not is_not_found(error):
                     raise
-
-    @contextmanager
-    def _reporting(self) -> Iterator[None]:
-        try:
-            yield
-        except LastroError:
-            raise
-        except Exception as error:  # noqa: BLE001 - the client's errors have no common base
-            message = f"{self._place}: {_cause_and_cure(error)}"
-            # Not chained, and filtered: a proxy's answer may quote the request's headers.
-            raise StoreError(message.replace(self._key, "***") if self._key else message) from None
+        return self._ask(request, if_absent, writing, True, tries - 1)
 
 
-def _cause_and_cure(error: Exception) -> str:
-    if isinstance(error, ResponseHandlingException):
-        return f"gave no usable answer: {error.source}. Check that it is running, and QDRANT_URL."
-    if not isinstance(error, UnexpectedResponse):
-        return f"{error}. Check QDRANT_URL; if it is right, run `lastro rebuild`."
-    if error.status_code in (401, 403):
-        return f"refused access (HTTP {error.status_code}). Check QDRANT_API_KEY."
-    cure = {400: "Run `lastro rebuild`", 404: "Check QDRANT_URL"}.get(
-        error.status_code or 0, "Try again later"
-    )
-    return f"answered HTTP {error.status_code}: {error.content.decode(errors='replace').strip()}. {cure}."
+def _visible(among: Selection, admission: Admission) -> models.Filter:
+    if admission.visible is None:
+        return _filter(among)
+    return models.Filter(must=[_filter(among), _filter(of_documents(admission.visible))])
 
 
 def _batches(points: Iterable[Point]) -> Iterator[list[Point]]:

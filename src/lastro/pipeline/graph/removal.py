@@ -36,10 +36,3 @@ def finish_unloading(workspace: Workspace, report: Report) -> None:
             report.fail(f"{error} {_NEXT_TIME}")
         else:
             workspace.ledger.mark(_UNLOADING, dict.fromkeys(marks))
-
-
-def drop_graph(workspace: Workspace, report: Report) -> None:
-    try:
-        workspace.graph.drop()
-    except GraphUnavailableError as error:
-        report.fail(f"{error} The graph was not rebuilt.")

@@ -29,7 +29,7 @@ def open_graph(settings: Settings) -> GraphStore:
     if settings.graph.uri:
         from lastro.stores.graph.server import ServerGraph
 
-        return ServerGraph(settings.graph)
+        return ServerGraph(settings)
 
     return embedded_graph(settings)
 

@@ -1,6 +1,7 @@
 """What every graph store does, and the values that go in and out of one."""
 
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol, Self
 
@@ -11,7 +12,10 @@ Row = dict[str, Any]
 
 
 class GraphUnavailableError(StoreError):
-    """The graph is down: it cannot be reached, opened or written. What needs no graph goes on."""
+    """The graph is down: it cannot be reached, opened or written, or it is another vault's.
+
+    What needs no graph goes on.
+    """
 
 
 class QueryError(UsageError):
@@ -83,6 +87,18 @@ class GraphStore(Protocol):
 
     def drop(self) -> None:
         """Deletes all that Lastro wrote."""
+
+    def claim(self) -> None:
+        """Records the vault as the graph's owner, and clears what a killed rebuild left.
+
+        This, `rebuilding` and `purge` need the vault locked.
+        """
+
+    def rebuilding(self) -> AbstractContextManager["GraphStore"]:
+        """A graph to `replace` every document in. Unless the block raises, all else is then deleted.
+
+        Meanwhile, and after a failure, this graph holds a whole version of each document.
+        """
 
     def purge(self, keep: Collection[str]) -> None:
         """Leaves only these documents. The embedded graph keeps no byte of any other; a server's logs do."""

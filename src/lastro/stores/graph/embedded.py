@@ -96,6 +96,10 @@ class EmbeddedGraph:
     def drop(self) -> None:
         self._file.delete()
 
+    def claim(self) -> None:
+        """It lies inside the vault, so it needs no record of its owner."""
+        self._file.clear_leftovers()
+
     @contextmanager
     def rebuilding(self) -> Iterator["EmbeddedGraph"]:
         with self._file.replacing() as folder:

@@ -1,10 +1,11 @@
 """The graph on a Neo4j server, whose database may hold the user's own data too.
 
 Our nodes have the extra label `Lastro`, and our edges the property `lastro`. Nothing else is changed.
+One node names the vault that owns them.
 """
 
 import time
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from threading import Lock
 from typing import Any, Self
@@ -13,16 +14,16 @@ import neo4j
 from neo4j.exceptions import AuthError, DriverError, Neo4jError
 from neo4j.graph import Node, Path, Relationship
 
-from lastro.settings import GraphSettings
+from lastro.settings import Settings
 from lastro.stores.graph.contract import GraphUnavailableError, QueryError, Row, Subgraph
 from lastro.stores.graph.cypher import reading_only
 from lastro.stores.graph.rows import batched, edge_batches, marks_of, node_batches, subgraphs_of
 from lastro.stores.graph.schema import EDGES, NODES, OWNED, SHARED
+from lastro.stores.graph.server_owner import OWNER_LABEL, GraphOwner, Transaction
 
 CONNECT_SECONDS = 5
 # A server that kept us waiting counts as down for this long, so that a run does not wait at each batch.
 SILENT_SECONDS = 30
-Transaction = neo4j.Transaction | neo4j.ManagedTransaction
 
 # The constraint is on our own label: one on `Document` would bind the user's nodes too.
 _SCHEMA = [
@@ -41,8 +42,11 @@ _EMPTY = f"SET n += $blank REMOVE n{''.join(f':`{label}`' for label in NODES)}"
 
 
 class ServerGraph:
-    def __init__(self, settings: GraphSettings) -> None:
-        self._settings = settings
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings.graph
+        self._owner = GraphOwner(settings)
+        # During a rebuild, the documents that it has written.
+        self._rebuilt: set[str] | None = None
         self._driver: neo4j.Driver | None = None
         self._connecting = Lock()
         self._silence, self._silent_until = "", 0.0
@@ -103,19 +107,36 @@ class ServerGraph:
 
     def replace(self, subgraphs: Sequence[Subgraph]) -> None:
         if subgraphs:
-            with self._session(neo4j.WRITE_ACCESS) as session:
-                _constrain(session)
-                session.execute_write(_replace, subgraphs)
+            self._write(lambda transaction: _replace(transaction, subgraphs))
+            if self._rebuilt is not None:
+                self._rebuilt.update(subgraph.document for subgraph in subgraphs)
 
     def delete(self, documents: Sequence[str]) -> None:
         self.replace([Subgraph(document) for document in documents])
 
+    def claim(self) -> None:
+        self._write(lambda _: None)
+
+    @contextmanager
+    def rebuilding(self) -> Iterator[Self]:
+        """In place, a transaction at a time: Community has one database, and the user's edges must stay."""
+        self.claim()
+        rebuilt: set[str] = set()
+        self._rebuilt = rebuilt
+        try:
+            yield self
+        finally:
+            self._rebuilt = None
+        self.purge(rebuilt)
+
     def purge(self, keep: Collection[str]) -> None:
         for slug in self.marks().keys() - set(keep):
             self.delete([slug])
+        self._write(_tidy)
 
     def drop(self) -> None:
         """In steps, as a whole graph may not fit in a transaction."""
+        self.claim()
         with self._session(neo4j.WRITE_ACCESS) as session:
             for statement in (
                 f"MATCH (:Lastro)-[r {_OURS}]->() CALL (r) {{ DELETE r }} IN TRANSACTIONS",
@@ -124,10 +145,22 @@ class ServerGraph:
             ):
                 session.run(statement, blank=_BLANK).consume()
 
+    def _write(self, work: Callable[[Transaction], None]) -> None:
+        def in_turn(transaction: Transaction) -> None:
+            # The key stays locked until the commit. One writer might sweep what another is linking.
+            _rows(transaction, "MERGE (turn:Lastro {key: 'writer'}) DELETE turn")
+            self._owner.admit(transaction, writing=True)
+            work(transaction)
+
+        with self._session(neo4j.WRITE_ACCESS) as session:
+            _constrain(session)
+            session.execute_write(in_turn)
+
     @contextmanager
     def _reading(self) -> Iterator[neo4j.Transaction]:
         """With no retries: whoever reads can go on without the graph, and should not wait for it."""
         with self._session(neo4j.READ_ACCESS) as session, session.begin_transaction() as transaction:
+            self._owner.admit(transaction, writing=False)
             yield transaction
 
     @contextmanager
@@ -194,8 +227,6 @@ def _constrain(session: neo4j.Session) -> None:
 
 def _replace(transaction: Transaction, subgraphs: Sequence[Subgraph]) -> None:
     """Nodes that remain are updated and not made again, so what the user attached to them stays."""
-    # Writers take turns: the key stays locked until the commit. One might sweep what another is linking.
-    _rows(transaction, "MERGE (turn:Lastro {key: 'writer'}) DELETE turn")
     wanted = {"documents": [subgraph.document for subgraph in subgraphs]}
     before = [row["key"] for row in _rows(transaction, f"{_WANTED} RETURN n.key AS key", wanted)]
     if before:
@@ -216,7 +247,25 @@ def _replace(transaction: Transaction, subgraphs: Sequence[Subgraph]) -> None:
             f"{'CREATE' if start in OWNED else 'MERGE'} (a)-[r:{type} {_OURS}]->(b){values}",
             {"rows": rows},
         )
-    for label in SHARED if before else ():
+    if before:
+        _sweep(transaction)
+
+
+def _tidy(transaction: Transaction) -> None:
+    """Deletes what of ours belongs to no document, which replacing each document does not reach."""
+    _rows(
+        transaction,
+        f"MATCH (n:Lastro)-[r {_OURS}]->(m) WHERE n.document IS NULL AND NOT "
+        "coalesce(n:Article AND m:Law AND type(r) = 'PART_OF' AND n.law = m.id, false) DELETE r",
+    )
+    _sweep(transaction)
+    labels = " OR ".join(f"n:`{label}`" for label in (*SHARED, OWNER_LABEL))
+    loose = f"MATCH (n:Lastro) WHERE n.document IS NULL AND NOT ({labels}) RETURN n.key AS key"
+    _retire(transaction, [row["key"] for row in _rows(transaction, loose)])
+
+
+def _sweep(transaction: Transaction) -> None:
+    for label in SHARED:
         unused = f"MATCH (n:`{label}`:Lastro) WHERE NOT EXISTS {{ ()-[{_OURS}]->(n) }} RETURN n.key AS key"
         _retire(transaction, [row["key"] for row in _rows(transaction, unused)])
 

@@ -1,0 +1,121 @@
+"""The connection to a Qdrant server: it waits out rate limits, and words failures for the user."""
+
+import logging
+import re
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import count
+from typing import TYPE_CHECKING
+
+from qdrant_client import QdrantClient, models
+from qdrant_client.http.exceptions import ResponseHandlingException, UnexpectedResponse
+
+from lastro.errors import LastroError, StoreError, UsageError
+from lastro.settings import QdrantSettings
+from lastro.stores.contract import IDS_PER_REQUEST
+
+if TYPE_CHECKING:
+    from httpx import Request, Response
+
+TIMEOUT_SECONDS = 60
+# For one request. Qdrant's rate limits are by the minute.
+MOST_WAIT_SECONDS = 90
+FIRST_BACKOFF_SECONDS = 0.25
+URL_CREDENTIALS = re.compile(r"[^/]*@|\?.*")
+CURES = {
+    400: "Check the server's version and limits, such as the collection's strict mode",
+    404: "Check QDRANT_URL",
+    429: f"A request waits at most {MOST_WAIT_SECONDS} seconds. Try again later, or raise the rate limit",
+}
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Connection:
+    """`address` and `key` serve only to word errors."""
+
+    client: QdrantClient
+    address: str
+    key: str | None = None
+
+    def place_of(self, collection: str) -> str:
+        return f"Qdrant at {self.address}, collection {collection}"
+
+    def scroll(
+        self, collection: str, where: models.Filter | None, payload: bool | list[str]
+    ) -> Iterator[models.Record]:
+        """Every matching point, in the order of their ids."""
+        offset = None
+        while True:
+            page, offset = self.client.scroll(
+                collection, where, IDS_PER_REQUEST, offset=offset, with_payload=payload
+            )
+            yield from page
+            if offset is None:
+                return
+
+    @contextmanager
+    def reporting(self, collection: str) -> Iterator[None]:
+        """Turns the client's errors into a `StoreError`."""
+        try:
+            yield
+        except LastroError:
+            raise
+        except Exception as error:  # noqa: BLE001 - the client's errors have no common base
+            message = f"{self.place_of(collection)}: {_cause_and_cure(error)}"
+            # Not chained, and filtered: a proxy's answer may quote the request's headers.
+            raise StoreError(message.replace(self.key, "***") if self.key else message) from None
+
+
+def connect(settings: QdrantSettings) -> Connection:
+    """To the server that the settings name. No request is sent yet."""
+    key = settings.api_key.get_secret_value() if settings.api_key else None
+    address = URL_CREDENTIALS.sub("", settings.url or "")
+    if key and not (key.isascii() and key.isprintable()):
+        raise UsageError("QDRANT_API_KEY holds a line break or an accent. Copy the key again.")
+    try:
+        client = QdrantClient(settings.url, api_key=key, timeout=TIMEOUT_SECONDS, check_compatibility=False)
+    except ValueError:
+        # Not chained: the client quotes the address, which may hold a password.
+        raise UsageError(f"{address}: is no address. Set QDRANT_URL like http://localhost:6333.") from None
+    client.http.client.add_middleware(_send_patiently)
+    return Connection(client, address, key)
+
+
+def is_not_found(error: Exception) -> bool:
+    """The client's local mode says with a ValueError what a server says with a 404."""
+    return (
+        error.status_code == 404 if isinstance(error, UnexpectedResponse) else isinstance(error, ValueError)
+    )
+
+
+def _send_patiently(request: "Request", send: "Callable[[Request], Response]") -> "Response":
+    """A request that is refused with a 429 was not applied, so any can be sent again."""
+    waited = 0.0
+    for attempt in count():
+        response = send(request)
+        if response.status_code != 429:
+            break
+        # Taken out, as the client would raise for it an error that lacks the server's answer.
+        asked = response.headers.pop("Retry-After", "")
+        wait = max(int(asked) if asked.isdecimal() else 0, FIRST_BACKOFF_SECONDS * 2**attempt)
+        if (waited := waited + wait) > MOST_WAIT_SECONDS:
+            break
+        log.info("Qdrant limits the rate of requests: waiting %g s", wait)
+        time.sleep(wait)
+    return response
+
+
+def _cause_and_cure(error: Exception) -> str:
+    if isinstance(error, ResponseHandlingException):
+        return f"gave no usable answer: {error.source}. Check that it is running, and QDRANT_URL."
+    if not isinstance(error, UnexpectedResponse):
+        return f"{error}. Check QDRANT_URL."
+    if error.status_code in (401, 403):
+        return f"refused access (HTTP {error.status_code}). Check QDRANT_API_KEY."
+    status = error.status_code or 0
+    cure = CURES.get(status, CURES[400] if status in range(400, 500) else "Try again later")
+    return f"answered HTTP {status}: {error.content.decode(errors='replace').strip()}. {cure}."
