@@ -12,10 +12,11 @@ import lastro
 from lastro.errors import ModelUnavailableError, StoreError
 from lastro.pipeline import workspace as workspaces
 from lastro.settings import load_settings
-from lastro.stores import Selection, open_store
+from lastro.stores import Selection, open_store, server_collection
 from lastro.stores.embedded import EmbeddedStore
 from lastro.stores.graph import GraphUnavailableError, open_graph
 from lastro.stores.graph.embedded import EmbeddedGraph
+from lastro.vault.folder import Vault
 from tests.qdrant_stand_in import Refusal
 from tests.stores.points import DIMENSIONS, keywords, point, point_id
 from tests.user import LEASE, done, edit
@@ -97,15 +98,18 @@ def test_it_keeps_what_the_user_set_on_the_collection(qdrant, user):
 
 
 @pytest.mark.parametrize("is_alias", [False, True])
-def test_a_server_lost_at_any_write_keeps_a_whole_index_and_is_tidied_later(qdrant, user, is_alias):
+def test_a_server_lost_at_any_write_keeps_a_whole_index_and_is_tidied_later(
+    qdrant, user, monkeypatch, is_alias
+):
     """Nothing more reaches the server, as when the run is killed."""
 
     def cut(request):
-        if sum("/index" not in write for write in qdrant.writes) >= allowed:
+        if len(qdrant.writes) >= allowed:
             raise Refusal(503, "Gone")
 
     settings, seen = load_settings(user.vault), set()
-    with open_store(settings) as reader:
+    monkeypatch.setattr(server_collection, "INDEXES", {})  # each is a request
+    with Vault(settings).locked(), open_store(settings) as reader:
         for allowed in count(1):  # noqa: B007
             with open_store(settings) as store:
                 store.drop()

@@ -109,7 +109,8 @@ def test_with_neo4j_down_the_rest_is_done_and_the_next_run_catches_up(user, neo4
 
     monkeypatch.setenv("NEO4J_URI", neo4j.uri)
     assert done(user.ingest()) == {"load_graph": 1}
-    assert neo4j.run("MATCH (n) RETURN DISTINCT n.document AS document") == [{"document": "lease"}]
+    left = neo4j.run("MATCH (n) WHERE NOT n:LastroVault RETURN DISTINCT n.document AS document")
+    assert left == [{"document": "lease"}]
 
 
 def test_of_a_chat_only_the_pairs_that_are_not_held_back_are_stored(user, openai):

@@ -37,10 +37,11 @@ def decision(slug, articles=("1022",), claims=2, text="O prazo é de cinco dias.
 
 
 def contents(graph):
-    """Every node and edge, by plain queries. Lists, so that one that is there twice shows."""
+    """Every node but the owner's, and every edge. Lists, so that one that is there twice shows."""
     edges = graph.query("MATCH (a)-[r]->(b) RETURN a.key AS source, b.key AS target, r")
     return _ordered(
-        [row["n"] for row in graph.query("MATCH (n) RETURN n")], [tuple(e.values()) for e in edges]
+        [row["n"] for row in graph.query("MATCH (n) WHERE n.key <> 'vault' RETURN n")],
+        [tuple(e.values()) for e in edges],
     )
 
 
