@@ -1,4 +1,4 @@
-"""An ingest in a process of its own, forked from one that has imported Lastro and loaded the model."""
+"""A command in a process of its own, forked from one that has imported Lastro and loaded the model."""
 
 import contextlib
 import multiprocessing
@@ -11,16 +11,16 @@ CHANGES_TO_FILES = ("open", "os.mkdir", "os.rename", "os.remove", "os.rmdir", "s
 _context = multiprocessing.get_context("forkserver")
 
 
-def start(vault, variables, log, trouble=None):
+def start(command, vault, variables, log, trouble=None):
     """The process, and a number in which it counts its steps."""
     _context.set_forkserver_preload(PRELOADED)
     steps = _context.RawValue("i")
-    process = _context.Process(target=_ingest, args=(str(vault), variables, str(log), trouble, steps))
+    process = _context.Process(target=_run, args=(command, str(vault), variables, str(log), trouble, steps))
     process.start()
     return process, steps
 
 
-def _ingest(vault, variables, log, trouble, steps):
+def _run(command, vault, variables, log, trouble, steps):
     from lastro.cli import main
 
     def count(event, arguments):
@@ -38,7 +38,7 @@ def _ingest(vault, variables, log, trouble, steps):
         contextlib.redirect_stdout(output),
         contextlib.redirect_stderr(output),
     ):
-        sys.exit(main(["ingest", "--vault", vault]))
+        sys.exit(main([*command, "--vault", vault]))
 
 
 def _is_step(vault, event, arguments):

@@ -6,7 +6,12 @@ import shutil
 
 import pytest
 
+from lastro.pipeline.corrections import Place, dismiss
+from lastro.pipeline.flags import flags_of
 from lastro.pipeline.identity import has_other_parties, is_new_version
+from lastro.settings import load_settings
+from lastro.vault.documents import Document
+from lastro.vault.folder import Vault
 from tests.crashes.providers import Providers
 from tests.pipeline.chats.replies import as_csv, chat, export
 from tests.user import LEASE, SMALL_CHUNKS, book, done, edit, fields, sentence
@@ -336,3 +341,24 @@ def test_asking_for_what_was_not_kept_is_a_usage_error(user):
     assert "no earlier version" in user.run("restore", "locacao", code=2).err
     assert "no version 7" in user.run("restore", "locacao", 7, code=2).err
     assert "no such document" in user.run("ingest", user.write("x.md", NDA), "--replace", "y", code=2).err
+
+
+def test_a_dismissed_claim_stays_dismissed_in_the_chunk_that_succeeds_its_own(user, calls):
+    def flags():
+        document = Document(vault := Vault(settings), vault.manifest("c"))
+        return [flag for flag in flags_of(settings, document)[0] if "fiador" in flag.subject]
+
+    path = user.drop("c.md", f"{LEASE}\nO fiador responde, salvo renúncia.\n")
+    user.configure("")
+    user.ingest()
+    settings = load_settings(user.vault)
+    (flag,) = flags()
+    dismiss(settings, Place("c", flag.chunk), flag.keys, True, None)
+
+    edit(path, "três", "seis")
+    user.ingest()
+
+    (later,) = flags()
+    assert (later.chunk != flag.chunk, later.dismissed) == (True, True)
+    dismiss(settings, Place("c", later.chunk), later.keys, False, None)
+    assert not flags()[0].dismissed

@@ -1,12 +1,11 @@
 """Decides which document a file is, by its text: the one at its path, one that moved, or a new one."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 from lastro.editors import as_saved
@@ -18,7 +17,7 @@ from lastro.pipeline.catalog import Catalog, Listing
 from lastro.pipeline.discovery import Found
 from lastro.reading import read_file
 from lastro.vault.documents import text_hash
-from lastro.vault.likeness import SimilarTexts, overlap
+from lastro.vault.likeness import overlap, sketch
 from lastro.vault.naming import digest
 from lastro.vault.versions import Versions
 
@@ -117,6 +116,7 @@ class Identifier:
     def __init__(self, catalog: Catalog) -> None:
         self.catalog, self._vault = catalog, catalog.vault
         self._versions = Versions(catalog.vault)
+        self._sketches: dict[str, frozenset[int]] = {}
 
     def identify(self, found: Found, replaces: str | None = None) -> Identity:
         """With `replaces`, the file is a new version of that document, whatever it says."""
@@ -141,8 +141,7 @@ class Identifier:
 
     def forget_absent(self) -> None:
         """After a deletion, since that document may turn up in a later file."""
-        for cached in ("_absent", "_absent_texts"):
-            self.__dict__.pop(cached, None)
+        self.__dict__.pop("_absent", None)
 
     def _replacing(self, source: Source, slug: str) -> Identity:
         if not (known := self.catalog.of_file_with(slug)):
@@ -215,25 +214,21 @@ class Identifier:
     def _moved(self, source: Source) -> Group:
         """The documents, no longer where they were, that the file is or is a new version of."""
         path = source.found.path
-        for group in self._by_hash.get(source.hash, ()):
-            if (group := self._now(group)) and self._has_left(group[0], path, exact=True):
-                return group
-        same = (group for group in self._absent if source.hash in {each.source_hash for each in group})
+        originals = [] if self.catalog.within_sources(path) else self._without_original
+        groups = chain((group for _, group in originals), self._absent)
+        same = (g for g in groups if any(source.hash in (e.source_hash, e.origin_hash) for e in g))
         for group in filter(None, map(self._unclaimed, same)):
             return group
-        nearby = [] if self.catalog.within_sources(path) else self._renamed_originals(path)
-        if not (self._absent or nearby) or not source.texts:
+        absent = [*self._absent, *self._renamed_originals(path)]
+        if not absent or not source.texts:
             return []
         if source.texts[0].record_id is not None:
-            return self._moved_records(source.texts, [*self._absent, *nearby])
+            return self._moved_records(source.texts, absent)
         body = source.texts[0].body
-        among: SimilarTexts[int] = SimilarTexts()
-        for number, group in enumerate(nearby):
-            among.add(number, self._single_text(group))
-        likely = [nearby[n] for n in among.like(body)[:CANDIDATES_COMPARED]]
-        unclaimed = (self._unclaimed(self._absent[n]) for n in self._absent_texts.like(body))
-        likely += islice(filter(None, unclaimed), CANDIDATES_COMPARED)
-        return self._most_alike(body, likely)
+        own = sketch(body)
+        likely = sorted(((len(own & self._sketch(group)), group) for group in absent), key=lambda e: -e[0])
+        unclaimed = (self._unclaimed(group) for shared, group in likely if shared)
+        return self._most_alike(body, islice(filter(None, unclaimed), CANDIDATES_COMPARED))
 
     def _most_alike(self, body: str, groups: Iterable[Group]) -> Group:
         texts = ((self._single_text(group), group) for group in groups)
@@ -255,51 +250,39 @@ class Identifier:
         return []
 
     @cached_property
-    def _by_hash(self) -> dict[str, list[Group]]:
-        groups = defaultdict(list)
-        for group in map(self.catalog.of_source, self.catalog.sources()):
-            for content in {group[0].source_hash, group[0].origin_hash or group[0].source_hash}:
-                groups[content].append(group)
-        return groups
-
-    @cached_property
     def _absent(self) -> list[Group]:
         """The documents whose file has left `sources/`, before this run or in it."""
         gone = (name for name in self.catalog.sources() if self._is_gone(self._vault.sources / name))
         return [*map(self.catalog.of_source, gone), *self.catalog.deleted_files()]
 
     @cached_property
-    def _absent_texts(self) -> SimilarTexts[int]:
-        texts: SimilarTexts[int] = SimilarTexts()
-        for number, group in enumerate(self._absent):
-            texts.add(number, self._single_text(group))
-        return texts
-
-    @cached_property
-    def _without_original(self) -> list[Group]:
+    def _without_original(self) -> list[tuple[Path, Group]]:
         groups = map(self.catalog.of_source, self.catalog.sources())
-        return [group for group in groups if group[0].origin and is_missing(Path(group[0].origin))]
+        origins = ((Path(group[0].origin), group) for group in groups if group[0].origin)
+        return [(origin, group) for origin, group in origins if is_missing(origin)]
 
     def _renamed_originals(self, path: Path) -> list[Group]:
-        groups = filter(None, map(self._now, self._without_original))
-        return [group for group in groups if self._has_left(group[0], path, exact=False)]
+        """People also delete an original once it is in, so only its folder or its name suggests a rename."""
+        if self.catalog.within_sources(path):
+            return []
+        return [
+            g
+            for origin, g in self._without_original
+            if origin.name == path.name or origin.parent == path.parent
+        ]
 
-    def _has_left(self, listing: Listing, path: Path, exact: bool) -> bool:
-        """Whether its original may have become this file. People also delete originals once they are in."""
-        if self.catalog.within_sources(path) or not listing.origin or not is_missing(Path(listing.origin)):
-            return False
-        origin = Path(listing.origin)
-        return exact or origin.parent == path.parent or origin.name == path.name
+    def _sketch(self, group: Group) -> frozenset[int]:
+        if (slug := group[0].slug) not in self._sketches:
+            self._sketches[slug] = sketch(self._single_text(group))
+        return self._sketches[slug]
 
     def _is_gone(self, path: Path) -> bool:
         return is_missing(path) and not obstacle_to(self._vault, path)
 
-    def _now(self, group: Group) -> Group:
-        return self.catalog.of_file_with(group[0].slug)
-
     def _unclaimed(self, group: Group) -> Group:
         """The group, unless another file of this run has proved to be it."""
-        now = self.catalog.deleted_of(group[0].history) if group[0].deleted else self._now(group)
+        first, catalog = group[0], self.catalog
+        now = catalog.deleted_of(first.history) if first.deleted else catalog.of_file_with(first.slug)
         return group if now == group else []
 
     def _single_text(self, group: Group) -> str:

@@ -3,16 +3,13 @@
 import heapq
 import re
 import zlib
-from collections import Counter, defaultdict
-from collections.abc import Hashable
-from typing import Generic, NamedTuple, TypeVar
-
-Key = TypeVar("Key", bound=Hashable)
+from typing import NamedTuple
 
 _WORD = re.compile(r"[^\W_]+")
 # By the words of the shorter text, the words in a run. Unrelated legal texts share many runs of three.
 _RUN_WORDS = ((60, 4), (8, 3), (0, 1))
 SKETCH_SIZE = 32
+SKETCHED_CHARS = 30_000
 
 
 class Overlap(NamedTuple):
@@ -30,22 +27,10 @@ def overlap(old: str, new: str) -> Overlap:
     return Overlap(shared / max(len(before), 1), shared / max(len(after), 1))
 
 
-class SimilarTexts(Generic[Key]):
-    """Finds, among many texts, those worth comparing with a new one. It holds a MinHash sketch of each."""
-
-    def __init__(self) -> None:
-        self._keys: dict[int, list[Key]] = defaultdict(list)
-
-    def add(self, key: Key, text: str) -> None:
-        for shingle in _sketch(text):
-            self._keys[shingle].append(key)
-
-    def like(self, text: str) -> list[Key]:
-        """The likeliest first."""
-        if not self._keys:
-            return []
-        votes = Counter(key for shingle in _sketch(text) for key in self._keys.get(shingle, ()))
-        return [key for key, _ in votes.most_common()]
+def sketch(text: str) -> frozenset[int]:
+    """A MinHash of the text's opening. Texts whose sketches share the most are worth comparing whole."""
+    words = _words(text[:SKETCHED_CHARS])
+    return frozenset(heapq.nsmallest(SKETCH_SIZE, _shingles(words, 3) or _shingles(words, 1)))
 
 
 def _words(text: str) -> list[str]:
@@ -55,8 +40,3 @@ def _words(text: str) -> list[str]:
 def _shingles(words: list[str], size: int) -> set[int]:
     runs = zip(*(words[start:] for start in range(size)), strict=False)
     return {zlib.crc32(" ".join(run).encode(errors="replace")) for run in runs}
-
-
-def _sketch(text: str) -> list[int]:
-    words = _words(text)
-    return heapq.nsmallest(SKETCH_SIZE, _shingles(words, 3) or _shingles(words, 1))
