@@ -29,6 +29,7 @@ ARGUMENTS = {
     "digests": "all",
     "doctor": "--call",
     "enrich": "all",
+    "erase": "locacao --yes",
     "eval enrichment": "--sample 1",
     "eval retrieval": "--draft 1",
     "graph": "RETURN(1)",

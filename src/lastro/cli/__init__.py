@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
+from lastro.cli.erasing import erase
 from lastro.cli.output import show_error
 from lastro.cli.parser import build_parser
 from lastro.cli.upkeep import doctor
@@ -43,7 +44,12 @@ def _run(argv: Sequence[str] | None) -> int:
 
     settings = load_settings(arguments.vault)
     if arguments.handler is not doctor:  # which reports it among its findings
-        Vault(settings)  # refuses one of a newer format
+        vault = Vault(settings)  # refuses one of a newer format
+        if vault.erasing.exists() and arguments.handler is not erase:
+            from lastro.pipeline.workspace import Workspace
+
+            with Workspace(settings):  # which completes the erasure, also for a command that only reads
+                pass
     return int(arguments.handler(settings, arguments))
 
 

@@ -10,6 +10,7 @@ from lastro.cli import (
     claims,
     conversations,
     decisions,
+    erasing,
     eval_coverage,
     eval_enrichment,
     eval_retrieval,
@@ -38,6 +39,7 @@ AREAS = (
     graph,
     upkeep,
     versions,
+    erasing,
     servers,
 )
 MEASURES = (eval_retrieval, eval_enrichment, eval_coverage)

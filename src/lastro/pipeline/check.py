@@ -65,6 +65,8 @@ def check_workspace(workspace: Workspace) -> Findings:
         findings.notes += _changed_sources(workspace, sources)
         if pending := workspace.store.count_without_dense():
             findings.notes.append(f"{pending} points await their dense vector. Run `lastro ingest`.")
+        if vault.erasing.exists():
+            findings.problems.append("An erasure is not complete. Run `lastro ingest`, which says why.")
         findings.notes += stale_exports(workspace)
         findings.kept_aside = vault.kept_files()
     return findings

@@ -6,6 +6,7 @@ from lastro.pipeline.chats.rows import CONVERSATIONS
 from lastro.pipeline.chats.vertex import stale_exports
 from lastro.pipeline.chunk import chunking_for
 from lastro.pipeline.discovery import Found
+from lastro.pipeline.erasure.applying import finish as finish_erasure
 from lastro.pipeline.graph import finish_unloading
 from lastro.pipeline.head_start import EarlyEmbedding
 from lastro.pipeline.intake import OnRead, take_in
@@ -58,6 +59,8 @@ def begin(
 
 
 def conclude(workspace: Workspace, command: str, report: Report) -> None:
+    if workspace.vault.erasing.exists():
+        finish_erasure(workspace, report)
     workspace.close_store()
     finish_unloading(workspace, report)
     for note in stale_exports(workspace) if CONVERSATIONS in report.paid else ():

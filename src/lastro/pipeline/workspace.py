@@ -18,6 +18,7 @@ from lastro.stores.graph import GraphStore, open_graph
 from lastro.stores.ownership import ForeignStoreError
 from lastro.vault.documents import Document
 from lastro.vault.folder import Vault
+from lastro.vault.presence import at_work
 
 # Under `.lastro/`: the scratch vaults and the vectors of `lastro eval retrieval`.
 EVALUATION_FOLDER = "evaluation"
@@ -34,7 +35,9 @@ class HeadStart(Protocol):
 
 
 class Workspace:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, joins: bool = True) -> None:
+        """Only an erasure itself does not join the runs that an erasure waits for."""
+        self._joins = joins
         self.settings = settings
         self.vault = Vault(settings)
         # One file for both, so that the ledger never outlives the vectors that it vouches for.
@@ -47,7 +50,20 @@ class Workspace:
         self._opened = ExitStack()
 
     def __enter__(self) -> Self:
+        self.vault.on_lock = self._join if self._joins else None
+        if self._joins and self.vault.erasing.exists():  # before the run looks at any file
+            with self.vault.locked():
+                pass
         return self
+
+    def _join(self) -> None:
+        """At the run's first lock: an erasure waits for it from now on, and one cut short is completed."""
+        self.vault.on_lock = None
+        self._opened.enter_context(at_work(self.settings.derived))
+        if self.vault.erasing.exists():
+            from lastro.pipeline.erasure.applying import finish_interrupted  # which needs every stage
+
+            finish_interrupted(self)
 
     def __exit__(self, *exception: object) -> None:
         self._opened.close()

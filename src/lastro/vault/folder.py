@@ -4,7 +4,7 @@ import json
 import logging
 import re
 import uuid
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from functools import cached_property
@@ -47,6 +47,10 @@ class Vault:
         self.records = self.root / "records"
         self.logs = self.root / "Logs"
         self.derived = settings.derived
+        # The plan of an erasure that is not yet complete.
+        self.erasing = self.records / "erasing.json"
+        # Called each time that the lock is taken.
+        self.on_lock: Callable[[], None] | None = None
         self._manifests = self.records / "documents"
         self._deleted = self.records / "deleted"
         self._header = self.records / "vault.json"
@@ -95,6 +99,8 @@ class Vault:
             elif upgrade and not self.id:
                 self._write_header()
             recover(self.root, self._staging)
+            if self.on_lock:
+                self.on_lock()
             yield
         finally:
             self._lock.release()

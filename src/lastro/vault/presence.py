@@ -14,26 +14,25 @@ FOLDER = "at-work"
 
 
 @contextmanager
-def at_work(derived: Path) -> Iterator[Path]:
+def at_work(derived: Path) -> Iterator[None]:
     """Enter it with the vault locked, so that no run appears while another holds the lock."""
     path = derived / FOLDER / uuid4().hex
     path.parent.mkdir(exist_ok=True)
     try:
         with FileLock(path, thread_local=False):
-            yield path
+            yield
     finally:
         with suppress(PermissionError):  # Windows deletes no file that another is looking at
             path.unlink(missing_ok=True)
 
 
-def others_at_work(derived: Path, own: Path | None) -> bool:
+def others_at_work(derived: Path) -> bool:
     """The caller holds the vault's lock. What dead runs left is cleared."""
     for path in (derived / FOLDER).glob("*"):
-        if path != own:
-            try:
-                with FileLock(path, timeout=0):
-                    pass
-            except Timeout:
-                return True
-            path.unlink(missing_ok=True)
+        try:
+            with FileLock(path, timeout=0):
+                pass
+        except Timeout:
+            return True
+        path.unlink(missing_ok=True)
     return False

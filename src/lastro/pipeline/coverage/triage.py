@@ -89,7 +89,7 @@ class Triage:
         roles, sources = Roles(manifest), sources_of(Vault(self._settings), manifest, files)
         # A pair that is held back may hold personal data.
         for file in (file for file in from_source(files) if not file.entry.held):
-            subject = self._subject(manifest, file, redo_since, sources)
+            subject = self.subject(manifest, file, redo_since, sources)
             if file.fault:
                 yield Step(subject, "broken", problem=file.fault)
             elif not file.paragraphs or (not manifest.conversation and _is_noise(file, roles)):
@@ -105,7 +105,7 @@ class Triage:
         excerpts = excerpts_of(origin, file.body, spans, self._settings.coverage.max_chars)
         return [replace(excerpt, first_origin=first) for excerpt in excerpts]
 
-    def _subject(
+    def subject(
         self, manifest: Manifest, file: ChunkFile, redo_since: str | None, sources: Sources
     ) -> Subject:
         conversation = None

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from lastro.decisions import replies
 from lastro.decisions.digests import drafted
@@ -33,6 +33,8 @@ class Draft:
     value: Json
     model: str
     prompt_version: str
+    # Those of the saved results that it was made from.
+    keys: frozenset[str] = field(default=frozenset(), compare=False)
 
 
 @dataclass(frozen=True)
@@ -75,6 +77,7 @@ class Digester:
         if jobs:
             return Round(self.task, jobs, combining_calls(len(pieces)))
         used = [saved[fingerprint(piece.delimited)] for piece in pieces]
+        keys = set(saved)
         read = [result.value for result in used]
         notes = [Note(value, piece.sections) for piece, value in zip(pieces, read, strict=True)]
         notes = [note for note in notes if note.value["digest_text"] or note.value["thesis_text"]] or notes[
@@ -88,12 +91,15 @@ class Digester:
             if jobs:
                 return Round(self._combining, jobs, combining_calls(len(groups)))
             used += saved.values()
+            keys.update(saved)
             notes = [
                 Note(saved[fingerprint(each)].value, _sections(group)) if each else group[0]
                 for group, each in zip(groups, said, strict=True)
             ]
         oldest = least_current(used)
-        return Draft(drafted(pieces, read, notes[0].value), oldest.model, oldest.prompt_version)
+        return Draft(
+            drafted(pieces, read, notes[0].value), oldest.model, oldest.prompt_version, frozenset(keys)
+        )
 
     def pay(self, subjects: Sequence[Subject], spending: Spending) -> Generator[Answer, None, None]:
         """Sends round after round. A text with a failed request, or one over the budget, goes no further."""

@@ -1,0 +1,180 @@
+"""Carries out the saved plan of an erasure: the vault's files first, and then the stores."""
+
+import logging
+import shutil
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+from lastro.errors import LastroError, explained
+from lastro.pipeline.chats.exports import Exports
+from lastro.pipeline.chats.vertex import clear_exports
+from lastro.pipeline.erasure.airflow_home import clear_airflow
+from lastro.pipeline.erasure.cutting import cut
+from lastro.pipeline.erasure.logs import clear_logs, clear_run_files
+from lastro.pipeline.erasure.plan import Cut, Plan, save_plan, saved_plan
+from lastro.pipeline.erasure.record import save_record
+from lastro.pipeline.erasure.replies import clean_annotations, clean_record
+from lastro.pipeline.erasure.sheets import drop_rows
+from lastro.pipeline.order import AFTER_EDIT, LAST
+from lastro.pipeline.purge import purge
+from lastro.pipeline.report import Report
+from lastro.pipeline.stage import run_stages
+from lastro.pipeline.workspace import Workspace
+from lastro.vault.folder import Vault
+from lastro.vault.naming import digest
+from lastro.vault.versions import Versions
+from lastro.vault.writing import write_atomically
+
+log = logging.getLogger(__name__)
+
+
+def finish_interrupted(workspace: Workspace) -> None:
+    """For any run that finds a plan. One that failed is left alone, or each page shown would try it again."""
+    report = Report()
+    try:
+        if (plan := saved_plan(workspace.vault)) and not plan.failures:
+            log.info("Completing an erasure that was interrupted")
+            finish(workspace, report)
+    except LastroError as error:
+        report.fail(str(error))
+    for failure in report.failures:
+        log.warning("%s", failure)
+
+
+def finish(workspace: Workspace, report: Report) -> None:
+    """Completes the vault's plan, if it has one. A step that fails stops no other, and stays in the plan."""
+    vault = workspace.vault
+    with vault.locked():
+        if not (plan := saved_plan(vault)):
+            return
+        own = Report()
+        plan = _apply_to_files(vault, plan, own)
+        save_plan(vault, plan)
+        if plan.reload:
+            _tried(partial(run_stages, workspace, AFTER_EDIT, plan.reload, own), own)
+            _tried(partial(run_stages, workspace, LAST, plan.reload, own, True), own)
+        _tried(lambda: own.failures.extend(purge(workspace)), own)
+        if own.failures:
+            save_plan(vault, plan.but(failures=tuple(own.failures)))
+            own.fail("The erasure is not complete. Mend that, and the next `lastro ingest` completes it.")
+        else:
+            save_record(vault, plan.record)
+            vault.erasing.unlink()
+        own.stages.clear()
+        report.absorb(own)
+
+
+def _apply_to_files(vault: Vault, plan: Plan, report: Report) -> Plan:
+    """Gives what is left to do. No deletion is done twice, as its path may be another's by then."""
+    if plan.record.marks:
+        save_record(vault, plan.record)
+    cuts = tuple(each for each in plan.cuts if not _tried(partial(_cut, vault, each, plan), report))
+    # The versions of a file that could not be cut are still needed.
+    held = {content for each in cuts for content in each.digests}
+    undeleted = tuple(
+        name
+        for name in plan.delete
+        if Path(name).stem in held or not _tried(partial(_delete, vault, vault.root / name), report)
+    )
+    left = plan.but(cuts=cuts, delete=undeleted, failures=())
+    if plan.traces == Plan(record=plan.record).traces:
+        return left
+    save_plan(vault, left)
+    done = [_tried(step, report) for step in _clearings(vault, plan, report)]
+    if all(done) and not cuts:
+        return Plan(record=plan.record, delete=undeleted, reload=plan.reload)
+    return left
+
+
+def _clearings(vault: Vault, plan: Plan, report: Report) -> Iterator[Callable[[], object]]:
+    traces = plan.traces
+    yield partial(clear_exports, vault, (), report)
+    for name, owner in plan.clean.items():
+        if (vault.root / name).exists():
+            yield partial(clean_record, vault.root / name, owner, traces)
+    yield from (partial(clean_annotations, vault, slug, traces) for slug in plan.reload)
+    yield from (partial(drop_rows, vault.root / name, ids) for name, ids in plan.sheet_rows.items())
+    yield partial(clear_logs, vault, traces, set(plan.rows))
+    yield partial(clear_run_files, vault, traces)
+    yield partial(clear_airflow, vault.derived / "airflow", traces)
+    yield partial(_delete_drafts, vault)
+
+
+def _tried(step: Callable[[], object], report: Report) -> bool:
+    try:
+        step()
+    except (LastroError, OSError) as error:
+        report.fail(str(explained(error) if isinstance(error, OSError) else error))
+        return False
+    return True
+
+
+def _cut(vault: Vault, step: Cut, plan: Plan) -> None:
+    """The versions that it replaces are deleted by a later step."""
+    versions = Versions(vault, chats=step.shape is not None)
+    history = versions.history(step.history)
+    kept = {}
+    for version in (each for each in history.versions if each.text_of not in plan.traces.slugs):
+        if version.content in step.digests:
+            path = versions.path_of(version)
+            data = cut(path.read_bytes(), path.suffix, step.shape, step.marks)[0]
+            version = version.but(content=digest(data), size=len(data))
+            write_atomically(versions.path_of(version), data)
+        kept[version.content] = version
+    suffix = Path(step.files[0]).suffix.lower() if step.files else ""
+    for path in (vault.root / name for name in step.files if (vault.root / name).is_file()):
+        data = path.read_bytes()
+        own_suffix = suffix if path.is_relative_to(vault.kept) else path.suffix.lower()
+        if (after := cut(data, own_suffix, step.shape, step.marks)[0]) != data:
+            mode = path.stat().st_mode
+            write_atomically(path, after)
+            path.chmod(mode)
+    with vault.transaction() as transaction:
+        if history.versions:
+            versions.save(history.but(versions=tuple(kept.values())), transaction)
+    _follow(vault, step, plan)
+
+
+def _follow(vault: Vault, step: Cut, plan: Plan) -> None:
+    """Gives the others in the file its new digest, so that no run takes the cut for a person's change."""
+
+    def now(content: str | None) -> str | None:
+        return step.digests[content][0] if content in step.digests else content
+
+    if step.shape is not None:
+        exports = Exports(vault)
+        for export in (each for each in exports if each.name == step.history):
+            exports.save(export.but(content=now(export.content), origin_content=now(export.origin_content)))
+        return
+    live = set(vault.slugs())
+    with vault.transaction() as transaction:
+        for slug in sorted({*live, *vault.deleted_slugs()} - plan.traces.slugs):
+            if (manifest := vault.last_manifest(slug)).history_name == step.history:
+                extraction = manifest.extraction
+                content, lost = step.digests.get(extraction.source_hash, (extraction.source_hash, 0))
+                extraction = extraction.but(source_hash=content, documents=extraction.documents - lost)
+                manifest = manifest.but(extraction=extraction, origin_hash=now(manifest.origin_hash))
+                (vault.save if slug in live else vault.save_deleted)(manifest, transaction)
+
+
+def _delete(vault: Vault, path: Path) -> None:
+    """With the folders that this leaves empty, which are often named for the client."""
+    if path.is_dir() and not path.is_symlink():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)
+    shutil.rmtree(path.with_name(f".{path.name}.drafts"), ignore_errors=True)
+    for folder in path.parents:
+        is_top = folder.parent == vault.root or folder in (vault.root, vault.conversations)
+        if is_top or folder.is_symlink() or folder.is_mount() or (folder.is_dir() and any(folder.iterdir())):
+            return
+        if folder.is_dir():
+            folder.rmdir()
+
+
+def _delete_drafts(vault: Vault) -> None:
+    """What killed writers left. No other run is at work."""
+    folders = (vault.records, vault.logs, vault.pairs, vault.conversations, vault.derived / "runs")
+    for drafts in [drafts for folder in folders for drafts in folder.rglob(".*.drafts")]:
+        shutil.rmtree(drafts)

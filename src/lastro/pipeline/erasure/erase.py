@@ -1,0 +1,70 @@
+"""Erases documents for good: `preview` says what would go, and `erase` destroys it."""
+
+import logging
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from lastro.errors import LastroError
+from lastro.pipeline.erasure.applying import finish
+from lastro.pipeline.erasure.plan import Preview, save_plan
+from lastro.pipeline.erasure.planning import plan_for
+from lastro.pipeline.report import Report
+from lastro.pipeline.workspace import Workspace
+from lastro.settings import Settings
+from lastro.vault.presence import others_at_work
+
+POLL_SECONDS = 0.5
+
+log = logging.getLogger(__name__)
+
+
+def preview(settings: Settings, names: Sequence[str]) -> Preview:
+    """A name is a slug, an export, `EXPORT:ROW`, or a file or folder of `sources/`. Nothing is changed.
+
+    Raises UsageError for a name of nothing, and InputError where a source could not be erased.
+    """
+    with Workspace(settings) as workspace:
+        workspace.vault.require()
+        with workspace.vault.locked(upgrade=False):
+            return plan_for(workspace, names)[1]
+
+
+def erase(
+    settings: Settings, names: Sequence[str], agreed: Preview | None = None, by: str | None = None
+) -> tuple[Preview, Report]:
+    """Gives what went, and what could not. With `agreed`, it refuses to take more than that showed."""
+    report = Report()
+    with Workspace(settings, joins=False) as workspace:  # or two erasures would wait for each other
+        vault = workspace.vault
+        vault.require()
+        with _alone(workspace):
+            finish(workspace, report)
+            if report.failures:
+                raise LastroError(f"An earlier erasure must be completed first. {' '.join(report.failures)}")
+            plan, shown = plan_for(workspace, names, by)
+            if agreed and not _taken(shown) <= _taken(agreed):
+                raise LastroError("The vault has changed since you looked, so nothing was erased. Run again.")
+            save_plan(vault, plan)
+            finish(workspace, report)
+    report.deleted = shown.documents
+    return shown, report
+
+
+def _taken(shown: Preview) -> set[str]:
+    return {*shown.documents, *shown.exports, *shown.deleted, *shown.rewritten}
+
+
+@contextmanager
+def _alone(workspace: Workspace) -> Iterator[None]:
+    """Locks the vault when no other run is at work: one that awaits a reply would save it afterwards."""
+    vault, told = workspace.vault, False
+    while True:
+        with vault.locked():
+            if not others_at_work(vault.derived):
+                yield
+                return
+        if not told:
+            log.info("Waiting for the other runs on %s to end", vault.root)
+        told = True
+        time.sleep(POLL_SECONDS)

@@ -1,0 +1,73 @@
+"""The plan of an erasure, in `records/erasing.json`. Each of its steps can be repeated after a crash.
+
+Paths are within the vault. Once the files are done with, it is replaced by one that names nothing erased.
+"""
+
+from pydantic import BaseModel, Field, ValidationError
+
+from lastro.conversations import Shape
+from lastro.editors import as_saved
+from lastro.errors import InputError
+from lastro.pipeline.erasure.record import Erasure
+from lastro.pipeline.erasure.traces import Traces
+from lastro.vault.folder import Vault
+from lastro.vault.manifest import Record
+from lastro.vault.writing import write_atomically
+
+
+class Cut(Record):
+    """Takes conversations or records out of a file and of its versions."""
+
+    history: str
+    # None for a file of records.
+    shape: Shape | None
+    marks: frozenset[str]
+    # The source, and any copy of it that waits or was set aside.
+    files: tuple[str, ...]
+    # By the digest of each content before: its digest after, and how many items it lost.
+    digests: dict[str, tuple[str, int]]
+
+
+class Plan(Record):
+    record: Erasure
+    traces: Traces = Traces()
+    cuts: tuple[Cut, ...] = ()
+    # Files and folders.
+    delete: tuple[str, ...] = ()
+    # The replies and score sheets that stay, each with the label of the document that it serves.
+    clean: dict[str, str] = Field(default_factory=dict)
+    # By evaluation file, the ids of its rows that go.
+    sheet_rows: dict[str, frozenset[str]] = Field(default_factory=dict)
+    # The export's label and the row of each conversation that is cut out.
+    rows: tuple[tuple[str, int], ...] = ()
+    # The documents that stay and have changed, and so are loaded again.
+    reload: tuple[str, ...] = ()
+    # Why the last try did not finish. Such a plan waits for a run that changes the vault anyway.
+    failures: tuple[str, ...] = ()
+
+
+class Preview(BaseModel):
+    """What an erasure would take, for a person to agree to."""
+
+    documents: list[str]
+    exports: list[str]
+    # Within `sources/`: what is deleted, and what loses some of its conversations or records.
+    deleted: list[str]
+    rewritten: list[str]
+    counts: dict[str, int]
+    # What stays, and what is out of reach.
+    notes: list[str]
+
+
+def save_plan(vault: Vault, plan: Plan) -> None:
+    write_atomically(vault.erasing, plan.model_dump_json(indent=1).encode())
+
+
+def saved_plan(vault: Vault) -> Plan | None:
+    try:
+        return Plan.model_validate_json(as_saved(vault.erasing.read_bytes()))
+    except FileNotFoundError:
+        return None
+    except ValidationError as error:
+        cure = "Delete it, and run `lastro erase` again"
+        raise InputError(str(vault.erasing), "the plan of an unfinished erasure is damaged", cure) from error

@@ -1,0 +1,143 @@
+"""Makes an erasure's plan and preview. It changes nothing, and refuses what could not be finished."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from uuid import uuid4
+
+from lastro.errors import InputError
+from lastro.pipeline.chats.exports import Exports
+from lastro.pipeline.chats.vertex import outputs
+from lastro.pipeline.erasure.cutting import cut, items_in
+from lastro.pipeline.erasure.files import Files, within
+from lastro.pipeline.erasure.logs import clear_logs
+from lastro.pipeline.erasure.plan import Cut, Plan, Preview
+from lastro.pipeline.erasure.record import Erasure
+from lastro.pipeline.erasure.replies import Sorting
+from lastro.pipeline.erasure.survey import Survey
+from lastro.pipeline.erasure.targets import Scope, SharedFile
+from lastro.pipeline.erasure.traces import Traces, plain
+from lastro.pipeline.report import a_few
+from lastro.pipeline.uploads import WAITING
+from lastro.pipeline.workspace import Workspace
+from lastro.vault.folder import Vault, now
+from lastro.vault.naming import digest
+from lastro.vault.versions import Versions
+
+OUT_OF_REACH = "Out of reach: backups, git, the disks of a Qdrant or Neo4j server, and the LLM vendors."
+
+
+def plan_for(workspace: Workspace, names: Sequence[str], by: str | None = None) -> tuple[Plan, Preview]:
+    """The caller holds the vault's lock."""
+    vault = workspace.vault
+    scope = Scope(vault, names)
+    _require_available(scope)
+    survey = Survey(workspace, scope)
+    traces, files = survey.traces, Files(scope)
+    cuts = [files.cut_of(file) for file in scope.shared.values()]
+    sources, uploads = files.sources(), files.uploads(traces)
+    rewritten = [vault.root / name for each in cuts for name in each.files]
+    for path in (*sources, *uploads, *rewritten, *files.versions):
+        _require_changeable(path)
+    sorting = Sorting(vault, traces, survey.going, survey.staying, survey.is_known)
+    sheet_rows, own = survey.sheet_rows(), files.own()
+    rows = {
+        (scope.all_exports[file.history].label, item.number)
+        for file in scope.shared.values()
+        if file.history in scope.all_exports and file.path
+        for item in items_in(file.path.read_bytes(), file.path.suffix.lower(), file.shape)
+        if item.key in file.keys
+    }
+    documents = sorted(
+        slug for slug in scope.slugs if slug in scope.entries or slug in names or slug in scope.logged_slugs
+    )
+    counts = {
+        "documents": len(documents),
+        "sources": len(sources) + len(rewritten),
+        "versions": len(files.versions),
+        "files of chunks, pairs and edits": sum(
+            len(list(path.rglob("*.md"))) for path in own if path.is_dir()
+        ),
+        "paid replies": len(sorting.replies),
+        "sheets of claims": len(sorting.sheets),
+        "evaluation rows": sum(map(len, sheet_rows.values())),
+        "waiting uploads": len(uploads),
+        "log lines": clear_logs(vault, traces, rows, dry_run=True),
+    }
+    counts = {kind: count for kind, count in counts.items() if count}
+    owners = (label.split("/")[1] for label in sorting.cleaned.values() if label.startswith("chunks/"))
+    plan = Plan(
+        record=Erasure(
+            id=uuid4().hex[:12], erased_at=now(), by=by, counts=counts, marks=tuple(sorted(survey.marks))
+        ),
+        traces=traces,
+        cuts=tuple(cuts),
+        delete=within(vault, [*sources, *uploads, *own, *files.versions, *sorting.replies, *sorting.sheets]),
+        clean=dict(zip(within(vault, sorting.cleaned), sorting.cleaned.values(), strict=True)),
+        sheet_rows=dict(zip(within(vault, sheet_rows), sheet_rows.values(), strict=True)),
+        rows=tuple(sorted(rows)),
+        reload=tuple(sorted(set(owners))),
+    )
+    notes = [*survey.notes, *_notes(scope, traces, [*sources, *rewritten], plan.reload)]
+    return plan, Preview(
+        documents=documents,
+        exports=sorted(scope.exports),
+        deleted=list(within(vault, sources)),
+        rewritten=list(within(vault, [*rewritten, *sheet_rows])),
+        counts=counts,
+        notes=notes,
+    )
+
+
+def _require_available(scope: Scope) -> None:
+    """A source on a share that is not mounted would bring its document back."""
+    vault = scope.vault
+    paths = [entry.path for slug, entry in scope.entries.items() if slug in scope.slugs and not entry.deleted]
+    paths += (
+        [vault.conversations / "-"] if scope.exports or any(f.shape for f in scope.shared.values()) else []
+    )
+    for folder in {folder for path in paths if path for folder in path.parents}:
+        if folder.is_relative_to(vault.sources) and folder.is_symlink() and not folder.exists():
+            cure = "Make it available again, or delete the link, and run again"
+            raise InputError(str(folder), "it is a broken link, so nothing was erased", cure)
+
+
+def _require_changeable(path: Path) -> None:
+    within = [] if path.is_symlink() or not path.is_dir() else [Path(top) for top, _, _ in os.walk(path)]
+    for folder in (path.parent, *within):
+        if not os.access(folder, os.W_OK | os.X_OK):
+            cause = f"it is read-only, and holds {path.name}, so nothing was erased"
+            cure = "Make it writable, or take the file out where it is kept, and run again"
+            raise InputError(str(folder), cause, cure)
+
+
+def _notes(
+    scope: Scope, traces: Traces, sources: Sequence[Path], shared_with: Sequence[str]
+) -> Iterator[str]:
+    vault = scope.vault
+    for path in sources:
+        links = [path] if path.is_symlink() else [each for each in path.rglob("*") if each.is_symlink()]
+        for link in links:
+            yield f"{link} is a link. Only the link goes: erase {link.resolve()} yourself."
+        if not links and not (real := path.resolve()).is_relative_to(vault.root.resolve()):
+            yield f"{path} is in a linked folder, so it is {real} that is changed or deleted."
+    origins = {vault.last_manifest(slug).origin for slug in scope.slugs if slug in scope.entries}
+    outside = sorted(
+        each for each in origins if each and Path(each).exists() and not Path(each).is_relative_to(vault.root)
+    )
+    if outside:
+        yield f"The originals outside the vault stay: {a_few(outside)}."
+    chats = [scope.all_exports[name] for name in (*scope.exports, *scope.shared) if name in scope.all_exports]
+    if copied := [export.name for export in chats if export.origin]:
+        yield f"The originals from which these exports were copied stay: {a_few(copied)}."
+    if shared_with:
+        yield f"Paid replies that these documents share stay, without the erased names: {a_few(shared_with)}."
+    if chats and (exported := outputs(vault)):
+        yield f"The pairs leave {a_few(list(map(str, exported)))}, but not what you uploaded to Vertex."
+    settings = [vault.root / "lastro.toml", *vault.root.glob("prompts/*"), *vault.root.glob("*.*")]
+    for path in filter(Path.is_file, dict.fromkeys(settings)):
+        if path not in outputs(vault) and traces.is_named_in(path.read_text(errors="replace")):
+            yield f"{path} is your own file, and names what is erased. Edit it yourself."
+    yield OUT_OF_REACH
+
+
