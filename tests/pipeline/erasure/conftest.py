@@ -26,7 +26,9 @@ def reply_to(prompt):
         return json.dumps({"contexto": f"Trata do caso {echo}."})
     if '"pergunta"' in prompt:
         passage = re.search(r"(?:Consta|Ficou) (?:\w+ ){6}", prompt)
-        return json.dumps({"pergunta": passage and f"O que houve com {echo}?", "resposta": passage and passage[0]})
+        return json.dumps(
+            {"pergunta": passage and f"O que houve com {echo}?", "resposta": passage and passage[0]}
+        )
     if "digest_text" in prompt:
         return json.dumps(json.loads(digest_for(prompt)) | {"thesis_text": f"A fiança de {echo} é nula."})
     if '"pairs"' in prompt:

@@ -94,5 +94,7 @@ def test_the_others_keep_their_keys_and_nothing_is_left(name, tmp_path):
 @pytest.mark.parametrize(("thread", "same"), [("100002", True), ("2", False)])
 def test_a_conversation_that_grew_is_known_by_its_opening_unless_its_id_could_be_another_s(thread, same):
     table = TABLE.replace("100002", thread)
-    before, after = (items_in(t.encode(), ".csv", Shape())[1] for t in (table, f"{table}{thread};cliente;Tchau."))
+    before, after = (
+        items_in(t.encode(), ".csv", Shape())[1] for t in (table, f"{table}{thread};cliente;Tchau.")
+    )
     assert bool(before.marks & after.marks) == same

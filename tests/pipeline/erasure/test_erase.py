@@ -3,17 +3,14 @@
 import json
 import os
 import shutil
-import sqlite3
 import sys
 import threading
-from contextlib import closing
 from itertools import count
 
 import pytest
 
 from lastro.errors import LastroError, StoreError
 from lastro.llm import total_spent
-from lastro.pipeline.erasure import applying
 from lastro.pipeline.erasure.erase import erase, preview
 from lastro.pipeline.workspace import Workspace
 from lastro.settings import load_settings
@@ -39,14 +36,16 @@ def chapter(number, opening):
 def agreement(name, word="hoje", title=None):
     return (
         f"# {title or f'Acordo de {name}'}\n\n"
-        + chapter(1, f"Consta que o devedor confessa a dívida toda, disse {name}, CPF {CPF * (name == NAME)}.")
+        + chapter(
+            1, f"Consta que o devedor confessa a dívida toda, disse {name}, CPF {CPF * (name == NAME)}."
+        )
         + chapter(2, f"Ficou certo que a multa vence sem aviso {word}.")
         + chapter(3, "O foro é o da capital.")
     )
 
 
 def secret_chat(number):
-    return f"Cliente: Sou {NAME}, CPF {CPF}. Como pago a guia do tema{number}?\nAtendente: Até o dia 20, pelo portal."
+    return f"Cliente: Sou {NAME}, CPF {CPF}. Como pago a guia do tema{number}?\nAtendente: Até o dia 20."
 
 
 def is_whole_and_paid_for(user, llm):
@@ -60,11 +59,19 @@ def is_whole_and_paid_for(user, llm):
 def as_released(user):
     """The released version saved no label with a reply."""
     for path in user.vault.glob("records/results/*/*/*.json"):
-        path.write_text(json.dumps([{k: v for k, v in each.items() if k != "label"} for each in json.loads(path.read_text())]))
+        path.write_text(
+            json.dumps(
+                [{k: v for k, v in each.items() if k != "label"} for each in json.loads(path.read_text())]
+            )
+        )
 
 
 def replies(user):
-    return {path for path in user.vault.glob("records/*/**/*.json") if path.parts[len(user.vault.parts) + 1] in ("results", "claims", "failures")}
+    return {
+        path
+        for path in user.vault.glob("records/*/**/*.json")
+        if path.parts[len(user.vault.parts) + 1] in ("results", "claims", "failures")
+    }
 
 
 @pytest.mark.parametrize("age", ["present", "released"])
@@ -125,12 +132,19 @@ def test_removed_deleted_and_forgotten_documents_and_a_folder_go_too(user, llm):
     user.ingest(code=1)
     # The released version kept nothing of a deleted document but its replies, claims and log lines.
     history = user.vault / "records/versions/documents/esquecido.json"
-    for path in (history, user.vault / "records/deleted/esquecido.json", *(user.vault / p for p in holding(user.vault, "Tresxq") if p.startswith("versions/"))):
+    for path in (
+        history,
+        user.vault / "records/deleted/esquecido.json",
+        *(user.vault / p for p in holding(user.vault, "Tresxq") if p.startswith("versions/")),
+    ):
         path.unlink()
     as_released(user)
 
     user.run("erase", "removido", "apagado", "esquecido", "pasta", "suporte", "--yes")
-    assert holding(user.vault, *words.values(), "Cincoxq", "tema1", "tema2", "suporte", "esquecido", *PLANTED) == []
+    assert (
+        holding(user.vault, *words.values(), "Cincoxq", "tema1", "tema2", "suporte", "esquecido", *PLANTED)
+        == []
+    )
     assert list(user.status()) == ["locacao"]
     assert is_whole_and_paid_for(user, llm)
     assert "no such document" in user.run("erase", "pasta", "--yes", code=2).err
@@ -203,7 +217,9 @@ def decisions_of(*numbers):
     return file_of(*(record(n, terms=f"FIANÇA DE {NAME.upper()}" if n == 2 else "FIANÇA") for n in numbers))
 
 
-@pytest.mark.parametrize(("name", "content", "slug"), [("casos.jsonl", lines_of, "casos-2"), ("stj.json", decisions_of, "stj-902")])
+@pytest.mark.parametrize(
+    ("name", "content", "slug"), [("casos.jsonl", lines_of, "casos-2"), ("stj.json", decisions_of, "stj-902")]
+)
 def test_one_record_goes_and_does_not_come_back(user, llm, name, content, slug):
     original = user.write(f"Downloads/{name}", content(2, 1))
     user.ingest(original)

@@ -10,7 +10,7 @@ from lastro.errors import LastroError, explained
 from lastro.pipeline.chats.exports import Exports
 from lastro.pipeline.chats.vertex import clear_exports
 from lastro.pipeline.erasure.airflow_home import clear_airflow
-from lastro.pipeline.erasure.cutting import cut
+from lastro.pipeline.erasure.cutting import cut, items_in, rewrite
 from lastro.pipeline.erasure.logs import clear_logs, clear_run_files
 from lastro.pipeline.erasure.plan import Cut, Plan, save_plan, saved_plan
 from lastro.pipeline.erasure.record import save_record
@@ -111,27 +111,28 @@ def _tried(step: Callable[[], object], report: Report) -> bool:
 
 
 def _cut(vault: Vault, step: Cut, plan: Plan) -> None:
-    """The versions that it replaces are deleted by a later step."""
+    """The versions that it replaces are deleted by a later step. A file with nothing left goes."""
     versions = Versions(vault, chats=step.shape is not None)
     history = versions.history(step.history)
     kept = {}
     for version in (each for each in history.versions if each.text_of not in plan.traces.slugs):
-        if version.content in step.digests:
-            path = versions.path_of(version)
-            data = cut(path.read_bytes(), path.suffix, step.shape, step.marks)[0]
-            version = version.but(content=digest(data), size=len(data))
-            write_atomically(versions.path_of(version), data)
-        kept[version.content] = version
-    suffix = Path(step.files[0]).suffix.lower() if step.files else ""
-    for path in (vault.root / name for name in step.files if (vault.root / name).is_file()):
-        data = path.read_bytes()
-        own_suffix = suffix if path.is_relative_to(vault.kept) else path.suffix.lower()
-        if (after := cut(data, own_suffix, step.shape, step.marks)[0]) != data:
-            mode = path.stat().st_mode
-            write_atomically(path, after)
-            path.chmod(mode)
-    with vault.transaction() as transaction:
-        if history.versions:
+        path = versions.path_of(version)
+        if version.content not in step.digests or not path.is_file():
+            kept[version.content] = version
+        elif items_in(
+            data := cut(path.read_bytes(), path.suffix, step.shape, step.marks)[0], path.suffix, step.shape
+        ):
+            shorter = kept[digest(data)] = version.but(content=digest(data), size=len(data))
+            write_atomically(versions.path_of(shorter), data)
+    for name, suffix in step.files.items():
+        if (path := vault.root / name).is_file():
+            after = cut(data := path.read_bytes(), suffix, step.shape, step.marks)[0]
+            if after != data and items_in(after, suffix, step.shape):
+                rewrite(path, after)
+            elif after != data:
+                _delete(vault, path)
+    if history.versions:
+        with vault.transaction() as transaction:
             versions.save(history.but(versions=tuple(kept.values())), transaction)
     _follow(vault, step, plan)
 

@@ -5,6 +5,7 @@ An erased one is known by its marks: digests, from which its text cannot be read
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from lastro.conversations import Conversation, Shape
 from lastro.conversations.cutting import cuttings
@@ -12,6 +13,7 @@ from lastro.conversations.exports import conversations_in
 from lastro.errors import InputError
 from lastro.reading.cutting import RECORD_SUFFIXES, records_of, without_records
 from lastro.vault.naming import fingerprint
+from lastro.vault.writing import write_atomically
 
 
 @dataclass(frozen=True)
@@ -52,9 +54,16 @@ def cut(data: bytes, suffix: str, shape: Shape | None, marks: Collection[str]) -
     if not going:
         return data, True
     for attempt in cuttings(data, suffix, shape, going, staying):
-        if list(_conversations(attempt, suffix, shape)) == staying:
+        if [each.key for each in _conversations(attempt, suffix, shape)] == [each.key for each in staying]:
             return attempt, True
     return next(cuttings(data, suffix, shape, going, staying)), False
+
+
+def rewrite(path: Path, data: bytes) -> None:
+    """Writes a user's file anew, open to no more people than it was."""
+    mode = path.stat().st_mode
+    write_atomically(path, data)
+    path.chmod(mode)
 
 
 def _conversations(data: bytes, suffix: str, shape: Shape) -> Iterator[Conversation]:
@@ -66,7 +75,7 @@ def _conversations(data: bytes, suffix: str, shape: Shape) -> Iterator[Conversat
 
 
 def _item(conversation: Conversation) -> Item:
-    key = fingerprint(conversation.text)
+    key = conversation.key
     marks = {fingerprint("conversation", key)}
     # A short id, such as `1`, is another customer's in next month's export.
     if len("".join(conversation.opening.split("\n")[:2])) > 5:

@@ -1,25 +1,17 @@
 """Finds the sources, versions, uploads and folders that an erasure deletes or cuts."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from pathlib import Path
-from uuid import uuid4
 
 from lastro.errors import InputError
 from lastro.pipeline.chats.exports import Exports
-from lastro.pipeline.chats.vertex import outputs
 from lastro.pipeline.erasure.cutting import cut, items_in
-from lastro.pipeline.erasure.logs import clear_logs
-from lastro.pipeline.erasure.plan import Cut, Plan, Preview
-from lastro.pipeline.erasure.record import Erasure
-from lastro.pipeline.erasure.replies import sort_records
-from lastro.pipeline.erasure.survey import Survey
+from lastro.pipeline.erasure.plan import Cut
 from lastro.pipeline.erasure.targets import Scope, SharedFile
 from lastro.pipeline.erasure.traces import Traces, plain
-from lastro.pipeline.report import a_few
 from lastro.pipeline.uploads import WAITING
-from lastro.pipeline.workspace import Workspace
-from lastro.vault.folder import Vault, now
+from lastro.vault.folder import Vault
 from lastro.vault.naming import digest
 from lastro.vault.versions import Versions
 
@@ -71,7 +63,7 @@ class Files:
             versions.path_of(each) for each in versions.history(file.history).versions if not each.text_of
         ]
         copies = [*(vault.sources / WAITING).glob("*/*"), *(vault.kept / file.history).glob("*")]
-        files, digests = [], {}
+        files, digests = {}, {}
         for path in filter(Path.is_file, [*filter(None, [file.path]), *copies, *stored]):
             data, suffix = path.read_bytes(), path.suffix.lower()
             if path in copies and file.path:  # one that was set aside may have been renamed `.md`
@@ -90,12 +82,10 @@ class Files:
             lost = len(items_in(data, suffix, file.shape)) - len(items_in(after, suffix, file.shape))
             digests[digest(data)] = digest(after), lost
             if path not in stored:
-                files.append(path)
+                files[path.relative_to(vault.root).as_posix()] = suffix
             elif path not in self._others_have:
                 self.versions.append(path)
-        return Cut(
-            history=file.history, shape=file.shape, marks=marks, files=within(vault, files), digests=digests
-        )
+        return Cut(history=file.history, shape=file.shape, marks=marks, files=files, digests=digests)
 
     def sources(self) -> list[Path]:
         """With any copy that no run has seen, as after a rename, and with no path that is now another's."""

@@ -13,7 +13,6 @@ from lastro.llm.results import file_stem
 from lastro.model import Chunk, Text
 from lastro.pipeline.chunk import chunking_of, cut
 from lastro.pipeline.chunk_work import key_of
-from lastro.pipeline.coverage.sheets import STAGE
 from lastro.pipeline.coverage.triage import Triage
 from lastro.pipeline.decisions.digesting import Digester, Draft, Subject
 from lastro.pipeline.paying import part_keys
@@ -129,6 +128,16 @@ def _text_of(path: Path) -> str:
 def _as_file(chunk: Chunk) -> ChunkFile:
     """With only what the keys are made from."""
     entry = ChunkEntry(
-        id="", file="-", start=None, end=None, pages=(), path=chunk.path, role=chunk.role, units=(), fields={}, body_hash="", file_hash=None
+        id="",
+        file="-",
+        start=None,
+        end=None,
+        pages=(),
+        path=chunk.path,
+        role=chunk.role,
+        units=(),
+        fields={},
+        body_hash="",
+        file_hash=None,
     )
     return ChunkFile(entry, Path(), frontmatter.render({"tags": []}, chunk.text))

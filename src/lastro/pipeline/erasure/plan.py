@@ -22,8 +22,8 @@ class Cut(Record):
     # None for a file of records.
     shape: Shape | None
     marks: frozenset[str]
-    # The source, and any copy of it that waits or was set aside.
-    files: tuple[str, ...]
+    # The source, and any copy of it that waits or was set aside, each with the suffix of its format.
+    files: dict[str, str]
     # By the digest of each content before: its digest after, and how many items it lost.
     digests: dict[str, tuple[str, int]]
 

@@ -1,28 +1,24 @@
 """Makes an erasure's plan and preview. It changes nothing, and refuses what could not be finished."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from uuid import uuid4
 
 from lastro.errors import InputError
-from lastro.pipeline.chats.exports import Exports
 from lastro.pipeline.chats.vertex import outputs
-from lastro.pipeline.erasure.cutting import cut, items_in
+from lastro.pipeline.erasure.cutting import items_in
 from lastro.pipeline.erasure.files import Files, within
 from lastro.pipeline.erasure.logs import clear_logs
-from lastro.pipeline.erasure.plan import Cut, Plan, Preview
+from lastro.pipeline.erasure.plan import Plan, Preview
 from lastro.pipeline.erasure.record import Erasure
 from lastro.pipeline.erasure.replies import Sorting
 from lastro.pipeline.erasure.survey import Survey
-from lastro.pipeline.erasure.targets import Scope, SharedFile
-from lastro.pipeline.erasure.traces import Traces, plain
+from lastro.pipeline.erasure.targets import Scope
+from lastro.pipeline.erasure.traces import Traces
 from lastro.pipeline.report import a_few
-from lastro.pipeline.uploads import WAITING
 from lastro.pipeline.workspace import Workspace
-from lastro.vault.folder import Vault, now
-from lastro.vault.naming import digest
-from lastro.vault.versions import Versions
+from lastro.vault.folder import now
 
 OUT_OF_REACH = "Out of reach: backups, git, the disks of a Qdrant or Neo4j server, and the LLM vendors."
 
@@ -139,5 +135,3 @@ def _notes(
         if path not in outputs(vault) and traces.is_named_in(path.read_text(errors="replace")):
             yield f"{path} is your own file, and names what is erased. Edit it yourself."
     yield OUT_OF_REACH
-
-

@@ -5,7 +5,6 @@ A reply goes if it serves an erased document or was paid for one, unless it also
 
 import json
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -28,7 +27,12 @@ class Sorting:
     """What becomes of the files of `records/` that are named for their content."""
 
     def __init__(
-        self, vault: Vault, traces: Traces, going: set[str], staying: Mapping[str, str], is_known: Callable[[str], bool]
+        self,
+        vault: Vault,
+        traces: Traces,
+        going: set[str],
+        staying: Mapping[str, str],
+        is_known: Callable[[str], bool],
     ) -> None:
         """`going` has the keys of the erased documents, and `staying` those of the others, each with a label.
 

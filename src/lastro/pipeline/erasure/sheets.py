@@ -9,8 +9,8 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from lastro.errors import InputError
 from lastro.citations.reference import FOLDER
+from lastro.errors import InputError
 from lastro.pipeline.decisions.features import TABLE
 from lastro.pipeline.erasure.traces import plain
 from lastro.saved.cutting import with_lines, without_rows
@@ -72,7 +72,9 @@ def rows_in(path: Path) -> list[SheetRow]:
     if path.suffix.lower() in _RECORDS:
         return [SheetRow(tuple(_strings(record))) for _, record in records_in(text, str(path))]
     shown = re.sub(r"(?s)<(style|script)\b.*?</\1>", "", text)
-    return [SheetRow(tuple(filter(str.strip, map(html.unescape, re.split(r"<[^<>]*>", shown)))), is_report=True)]
+    return [
+        SheetRow(tuple(filter(str.strip, map(html.unescape, re.split(r"<[^<>]*>", shown)))), is_report=True)
+    ]
 
 
 def drop_rows(path: Path, ids: Collection[str]) -> None:
