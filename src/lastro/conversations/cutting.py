@@ -47,24 +47,21 @@ def cuttings(
         return
     text = data_text(data, "")
     if form == "whatsapp":
-        lines = _whatsapp_lines(text, going, staying)
-    else:
-        lines = rows if form == "records" else _table_lines(text, shape, rows)
-    blanked = dict.fromkeys(lines, "")
+        rows = _whatsapp_lines(text, going, staying)
+    blanked = _table_lines(text, shape, rows) if form == "table" else dict.fromkeys(rows, "")
     yield with_lines(data, blanked)
-    if form == "whatsapp":
-        blanked |= _speakers_still_named(text, lines, staying)
-    yield "\n".join(blanked.get(number, line) for number, line in enumerate(text.split("\n"), 1)).encode()
+    stubs = _speakers_still_named(text, rows, staying) if form == "whatsapp" else {}
+    yield with_lines(text.encode(), {**blanked, **stubs})
 
 
-def _table_lines(text: str, shape: Shape, rows: set[int]) -> set[int]:
-    """A quoted cell may hold line breaks."""
-    lines: set[int] = set()
+def _table_lines(text: str, shape: Shape, rows: set[int]) -> dict[int, str | None]:
+    """A quoted cell may hold line breaks, and its row becomes one blank line."""
+    lines: dict[int, str | None] = {}
     first = 2 if DECLARED_DELIMITER.match(text) else 1
     for number, cells in enumerate(csv_rows(text, "", shape)[0], 1):
         following = first + 1 + sum(cell.count("\n") for cell in cells)
         if number in rows:
-            lines.update(range(first, following))
+            lines |= {line: "" if line == first else None for line in range(first, following)}
         first = following
     return lines
 

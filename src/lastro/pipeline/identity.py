@@ -15,6 +15,7 @@ from lastro.model import Text
 from lastro.pipeline.availability import is_missing, obstacle_to
 from lastro.pipeline.catalog import Catalog, Listing
 from lastro.pipeline.discovery import Found
+from lastro.pipeline.erasure.incoming import without_erased
 from lastro.reading import read_file
 from lastro.vault.documents import text_hash
 from lastro.vault.likeness import overlap, sketch
@@ -41,6 +42,8 @@ class Source:
 
     found: Found
     data: bytes
+    # Whether the file has erased records too, which `data` lacks.
+    is_cut: bool = False
 
     @cached_property
     def hash(self) -> str:
@@ -48,7 +51,7 @@ class Source:
 
     @cached_property
     def results(self) -> list[Text | InputError]:
-        return list(read_file(self.found.path))
+        return list(read_file(self.found.path, data=self.data))
 
     @property
     def texts(self) -> list[Text]:
@@ -120,7 +123,9 @@ class Identifier:
 
     def identify(self, found: Found, replaces: str | None = None) -> Identity:
         """With `replaces`, the file is a new version of that document, whatever it says."""
-        source, path = Source(found, _content(found.path)), found.path
+        path, whole = found.path, _content(found.path)
+        data = without_erased(self._vault, whole, path.suffix)
+        source = Source(found, data, is_cut=data != whole)
         groups = self.catalog.at(path)
         if replaces:
             return self._replacing(source, replaces)

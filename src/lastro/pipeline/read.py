@@ -10,6 +10,7 @@ from lastro.errors import InputError
 from lastro.model import Text
 from lastro.pipeline.catalog import Catalog, Listing
 from lastro.pipeline.discovery import Found
+from lastro.pipeline.erasure.incoming import cut_in_place, left_out
 from lastro.pipeline.identity import Identifier, Identity, Source
 from lastro.pipeline.removal import delete_listed, keep_text_if_alone, refusal_to_shrink
 from lastro.pipeline.report import Outcome, Report, Request, failure
@@ -31,6 +32,10 @@ def read_source(
     vault, catalog = workspace.vault, identifier.catalog
     try:
         identity = identifier.identify(found, request.replaces)
+        if identity.source.is_cut:
+            report.note(left_out(found.path.name))
+            if identity.source.found.path.is_relative_to(vault.sources):
+                cut_in_place(identity.source.found.path, identity.source.data)
         dropped = dropped_by(catalog, identity, request)
     except InputError as error:
         _take_choices(vault, [listing for group in catalog.at(found.path) for listing in group], request)

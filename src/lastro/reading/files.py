@@ -33,13 +33,14 @@ def is_litter(path: Path) -> bool:
     return bool(_LITTER.match(path.name)) or "__MACOSX" in path.parts
 
 
-def read_file(path: Path, name: str | None = None) -> Iterator[Text | InputError]:
+def read_file(path: Path, name: str | None = None, data: bytes | None = None) -> Iterator[Text | InputError]:
     """The file's documents: one, or one for each record in it. Errors are yielded, never raised.
 
-    A raw chat is an error, whatever its format. `name` is what messages call the file.
+    A raw chat is an error, whatever its format. `name` is what messages call the file, and `data` is read
+    in place of its bytes.
     """
     name = name or str(path)
-    return _with_errors_yielded(_documents(path, name), name)
+    return _with_errors_yielded(_documents(path, name, data), name)
 
 
 def read_content(data: bytes, suffix: str, name: str) -> Iterator[Text | InputError]:
@@ -47,8 +48,8 @@ def read_content(data: bytes, suffix: str, name: str) -> Iterator[Text | InputEr
     return _with_errors_yielded(_texts(data, suffix, name), name)
 
 
-def _documents(path: Path, name: str) -> Iterator[Text | InputError]:
-    data = content_of(path, name)
+def _documents(path: Path, name: str, data: bytes | None) -> Iterator[Text | InputError]:
+    data = content_of(path, name) if data is None else data
     if b"<<<<<<< " in data and b"\0" not in data and is_unmerged(data.decode("latin-1")):
         raise conflict_in(name)
     if looks_like_chat(path):

@@ -10,13 +10,16 @@ from lastro.saved.encoding import wide_codec
 from lastro.saved.opening import LINE_END
 
 
-def with_lines(data: bytes, lines: Mapping[int, str]) -> bytes:
-    """The text file with these lines, numbered from 1, replaced. Its encoding and line ends stay."""
+def with_lines(data: bytes, lines: Mapping[int, str | None]) -> bytes:
+    """The text file with these lines, from 1, replaced, or dropped for None. Its encoding and line ends stay."""
+    wide = wide_codec(data)
     mark = codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b""
     pieces = re.split(f"({LINE_END.pattern}|\n)", transparent(data.removeprefix(mark)))
     for number, line in lines.items():
-        if 2 * number - 2 < len(pieces):
-            pieces[2 * number - 2] = line
+        if (place := 2 * number - 2) < len(pieces):
+            pieces[place] = (line or "").encode().decode("utf-8" if wide else "latin-1")
+            if line is None and place:
+                pieces[place - 1] = ""
     return mark + encoded_like(data, "".join(pieces))
 
 

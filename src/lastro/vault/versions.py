@@ -119,13 +119,13 @@ class Versions:
         version = version.but(title=version.title or title, chosen=version.chosen or chosen)
         others = (each for each in history.versions if each.content != content)
         self._store(self.path_of(version), data, transaction)
-        self._save(history.but(versions=(*others, version)), transaction)
+        self.save(history.but(versions=(*others, version)), transaction)
         return version
 
     def keep_text(self, name: str, text: str, transaction: Transaction) -> None:
         history, data = self._history(name, transaction), text.strip().encode()
         self._store(self.text_path(digest(data)), data, transaction)
-        self._save(history.but(texts=tuple(sorted({*history.texts, digest(data)}))), transaction)
+        self.save(history.but(texts=tuple(sorted({*history.texts, digest(data)}))), transaction)
 
     def drop_outgrown(self, name: str, data: bytes, transaction: Transaction) -> list[Version]:
         """Forgets the versions to which `data` only appends, or a growing export would be kept many times."""
@@ -141,7 +141,7 @@ class Versions:
             for path in set(map(self.path_of, outgrown)) - shared:
                 transaction.delete(path)
             left = tuple(each for each in history.versions if each not in outgrown)
-            self._save(history.but(versions=left), transaction)
+            self.save(history.but(versions=left), transaction)
         return outgrown
 
     def overwrite(self, name: str, path: Path, data: bytes, transaction: Transaction) -> Version | None:
@@ -169,7 +169,7 @@ class Versions:
             self._pending = transaction, {}
         return self._pending[1].get(name) or self.history(name)
 
-    def _save(self, history: History, transaction: Transaction) -> None:
+    def save(self, history: History, transaction: Transaction) -> None:
         self._pending[1][history.name] = history
         text = history.model_dump_json(indent=1, exclude_defaults=True)
         transaction.write(self.record_path(history.name), f"{text}\n")

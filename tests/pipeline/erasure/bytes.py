@@ -11,8 +11,13 @@ from tests.pipeline.test_purge import written_bytes
 def spellings(word):
     folded = unicodedata.normalize("NFKD", word).encode("ascii", "ignore").decode()
     texts = {word, word.upper(), folded, unicodedata.normalize("NFD", word), json.dumps(word)[1:-1]}
-    codecs = ("utf-8", "utf-16-le", "utf-16-be", "cp1252")
-    return {text.encode(codec, "ignore").lower() for text in texts for codec in codecs}
+    codecs = ("utf-8", "utf-16-le", "cp1252")
+    return {flattened(text.encode(codec, "ignore")) for text in texts for codec in codecs}
+
+
+def flattened(data):
+    """With no zeros, which leaves UTF-16 of either byte order alike."""
+    return data.translate(None, b"\0").lower()
 
 
 def contents(path):
@@ -28,7 +33,7 @@ def holding(folder, *words):
     forms = {form for word in words for form in spellings(word)}
 
     def has(data):
-        lowered = data.lower()
+        lowered = flattened(data)
         return any(form in lowered for form in forms)
 
     paths = (path for path in folder.rglob("*") if has(path.name.encode()) or any(map(has, contents(path))))

@@ -83,6 +83,7 @@ def test_the_others_keep_their_keys_and_nothing_is_left(name, tmp_path):
 
     assert is_sound
     assert [item.key for item in items_in(after, suffix, shape)] == [i.key for i in items if i != secret]
+    assert suffix == ".json" or items_in(after, suffix, shape) == [i for i in items if i != secret]
     assert len(items) == 3
     (tmp_path / name).write_bytes(after)
     assert holding(tmp_path, "Zebedãoxq") == []

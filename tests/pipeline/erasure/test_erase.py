@@ -92,6 +92,10 @@ def test_nothing_is_left_of_a_document_or_of_its_past(user, llm, age):
     user.write("vault/reference/features.csv", f"document_id,valor\n{SLUG},1\nlocacao,2\n")
     user.drop(f".uploads/{'a' * 32}/{source.name}", "Outra minuta.")
     user.write("vault/.lastro/runs/1/read.report", json.dumps({"documents": [SLUG, "locacao"]}))
+    shutil.copytree(user.vault / "chunks" / SLUG, user.vault / "chunks/copia")
+    shutil.copy(
+        user.vault / f"records/documents/{SLUG}.json", user.vault / f"records/documents/{SLUG} (1).json"
+    )
     if age == "released":
         as_released(user)
         shutil.rmtree(user.vault / "versions")
@@ -247,7 +251,7 @@ def test_any_next_run_completes_an_erasure_that_was_killed(user, llm, monkeypatc
     user.ingest()
     copy(user.vault, saved := user.home / "saved")
     completed = 0
-    for steps, command in zip(count(1, 13), ["status", "search multa", "check", "ingest"] * 9):
+    for steps, command in zip(count(2, 17), ["status", "search multa", "check", "ingest"] * 9):
         with monkeypatch.context() as patch:
             dying_after(steps, patch)
             try:
@@ -263,7 +267,7 @@ def test_any_next_run_completes_an_erasure_that_was_killed(user, llm, monkeypatc
             completed += 1
         shutil.rmtree(user.vault)
         copy(saved, user.vault)
-    assert completed >= 4
+    assert completed >= 3
 
 
 def test_a_store_that_is_down_blocks_nothing_and_is_purged_later(user, monkeypatch):

@@ -82,16 +82,18 @@ class Exports:
         return {self._place(each.path): each.path for each in found}
 
     def identify(
-        self, path: Path, shape: Shape | None = None, replaces: str | None = None
+        self, path: Path, shape: Shape | None = None, replaces: str | None = None, copy_of: Path | None = None
     ) -> tuple[Export, Path]:
         """The export that the file is, or would become, and its place in the vault. Nothing is written.
 
         If its `content` is not the file's, the copy in the vault is newer, and is the one to read.
+        With `copy_of`, the file stands in for that one.
         """
         content, files, known = _content(path), self.files(), list(self)
-        inside = path.is_relative_to(self._vault.conversations)
-        origin = None if inside else fingerprint(str(path))
-        here = [e for e in known if (e.place == self._place(path) if inside else e.origin == origin)]
+        place = copy_of or path
+        inside = place.is_relative_to(self._vault.conversations)
+        origin = None if inside else fingerprint(str(place))
+        here = [e for e in known if (e.place == self._place(place) if inside else e.origin == origin)]
         export: Export | None
         if replaces:
             export = _named(known, replaces)
@@ -103,7 +105,7 @@ class Exports:
             )
         copy = files.get(export.place) if export else None
         stays = copy and export and (export.origin == origin or copy.name == path.name)
-        target = path if inside else copy if copy and stays else self.free_place(path, export)
+        target = place if inside else copy if copy and stays else self.free_place(path, export)
         export = export or self._new(path, known, [*here, *self._deleted_at(target, origin)])
         export = self.placed(export, target, _label(path), content)
         return export.but(origin=origin, origin_content=content) if origin else export, target

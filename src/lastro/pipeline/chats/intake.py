@@ -1,6 +1,7 @@
 """The conversations stage as a whole: takes in the exports that a run names, and follows their deletions."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from lastro.pipeline.chats.extract import WORDING, ExportRun
 from lastro.pipeline.chats.rows import CONVERSATIONS
 from lastro.pipeline.discovery import Found
 from lastro.pipeline.housekeeping import readable, reporting_faults
+from lastro.pipeline.erasure.incoming import cleared_export, left_out
 from lastro.pipeline.paying import Payment
 from lastro.pipeline.removal import delete_documents, refusal_to_delete, refusal_to_shrink
 from lastro.pipeline.report import PaidResult, Report, Request
@@ -48,7 +50,7 @@ def extract_exports(
     total = report.paid.setdefault(CONVERSATIONS, PaidResult())
     payment = payment if choices.insist else payment.as_routine()
     slugs = []
-    for export, path, target in identified(workspace, found, choices, report):
+    for export, path, target in identified(workspace, found, choices, report, dry_run=False):
         run = ExportRun(workspace, export, path, payment.after(total), report)
         # A file that gives no conversation at all is not taken in, and costs no earlier version its pairs.
         with reporting_faults(report):
@@ -174,29 +176,37 @@ def _may_pay(workspace: Workspace, export: Export, choices: Choices) -> bool:
 
 
 def identified(
-    workspace: Workspace, found: Sequence[Found], choices: Choices, report: Report
+    workspace: Workspace, found: Sequence[Found], choices: Choices, report: Report, dry_run: bool = True
 ) -> Iterator[tuple[Export, Path, Path]]:
     """Each export, with the file to read and its place in the vault."""
     exports = Exports(workspace.vault)
     for each in found:
-        try:
-            export, target = exports.identify(each.path, choices.shape, choices.replaces)
-            path = file_to_read(export, each.path, target)
-        except OSError as error:
-            report.fail(
-                f"A chat export in {each.path.parent} cannot be opened ({error.strerror}). "
-                "Check its permissions."
-            )
-            continue
-        if export.removed and not each.named:
-            report.note(f"{export.label} was removed, and stays out. Name it to bring it back.")
-            continue
-        if path != each.path:
-            report.note(
-                f"The vault's copy of {export.label} is newer than the original, and stays. "
-                f"To go back to the original, name it with `--replace {export.name}`."
-            )
-        shape = reshaped(export.shape, choices.shape)
-        switches = export.switches | dict(choices.switches)
-        enabled = switches.pop(CONVERSATIONS, export.enabled)
-        yield export.but(shape=shape, enabled=enabled, switches=switches, removed=False), path, target
+        with ExitStack() as scratch:
+            try:
+                export, target = exports.identify(each.path, choices.shape, choices.replaces)
+                shape = reshaped(export.shape, choices.shape)
+                if given := scratch.enter_context(cleared_export(workspace.vault, each.path, shape, dry_run)):
+                    export, target = exports.identify(given, choices.shape, choices.replaces, each.path)
+                    report.note(left_out(export.label))
+                path = file_to_read(export, given or each.path, target)
+            except InputError as error:
+                report.fail(str(error))
+                continue
+            except OSError as error:
+                report.fail(
+                    f"A chat export in {each.path.parent} cannot be opened ({error.strerror}). "
+                    "Check its permissions."
+                )
+                continue
+            if export.removed and not each.named:
+                report.note(f"{export.label} was removed, and stays out. Name it to bring it back.")
+                continue
+            if path != (given or each.path):
+                report.note(
+                    f"The vault's copy of {export.label} is newer than the original, and stays. "
+                    f"To go back to the original, name it with `--replace {export.name}`."
+                )
+            shape = reshaped(export.shape, choices.shape)
+            switches = export.switches | dict(choices.switches)
+            enabled = switches.pop(CONVERSATIONS, export.enabled)
+            yield export.but(shape=shape, enabled=enabled, switches=switches, removed=False), path, target

@@ -3,7 +3,7 @@
 An erased one is known by its marks: digests, from which its text cannot be read.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -54,7 +54,7 @@ def cut(data: bytes, suffix: str, shape: Shape | None, marks: Collection[str]) -
     if not going:
         return data, True
     for attempt in cuttings(data, suffix, shape, going, staying):
-        if [each.key for each in _conversations(attempt, suffix, shape)] == [each.key for each in staying]:
+        if _places(_conversations(attempt, suffix, shape)) == _places(staying):
             return attempt, True
     return next(cuttings(data, suffix, shape, going, staying)), False
 
@@ -72,6 +72,10 @@ def _conversations(data: bytes, suffix: str, shape: Shape) -> Iterator[Conversat
         yield from (each for each in found if isinstance(each, Conversation) and each.text)
     except InputError:  # reading reports it
         return
+
+
+def _places(conversations: Iterable[Conversation]) -> list[tuple[int, str]]:
+    return [(each.row, each.key) for each in conversations]
 
 
 def _item(conversation: Conversation) -> Item:

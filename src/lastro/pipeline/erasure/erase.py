@@ -9,9 +9,11 @@ from lastro.errors import LastroError
 from lastro.pipeline.erasure.applying import finish
 from lastro.pipeline.erasure.plan import Preview, save_plan
 from lastro.pipeline.erasure.planning import plan_for
+from lastro.pipeline.housekeeping import put_back
 from lastro.pipeline.report import Report
 from lastro.pipeline.workspace import Workspace
 from lastro.settings import Settings
+from lastro.vault.documents import Document
 from lastro.vault.presence import others_at_work
 
 POLL_SECONDS = 0.5
@@ -42,6 +44,9 @@ def erase(
             finish(workspace, report)
             if report.failures:
                 raise LastroError(f"An earlier erasure must be completed first. {' '.join(report.failures)}")
+            # A file that a person moved must neither escape, nor go with the folder that it is in.
+            for manifest in vault.manifests():
+                put_back(Document(vault, manifest), Report())
             plan, shown = plan_for(workspace, names, by)
             if agreed and not _taken(shown) <= _taken(agreed):
                 raise LastroError("The vault has changed since you looked, so nothing was erased. Run again.")

@@ -11,8 +11,9 @@ from lastro.pipeline.erasure.plan import Cut
 from lastro.pipeline.erasure.targets import Scope, SharedFile
 from lastro.pipeline.erasure.traces import Traces, plain
 from lastro.pipeline.uploads import WAITING
-from lastro.vault.folder import Vault
+from lastro.vault.folder import FULL_TEXT, INDEX, Vault
 from lastro.vault.naming import digest
+from lastro.vault.plans import UNFINISHED
 from lastro.vault.versions import Versions
 
 
@@ -125,8 +126,37 @@ class Files:
                 paths += [Exports(vault).path_of(export), Exports(vault).deleted_path_of(export)]
         return [path for path in dict.fromkeys(paths) if os.path.lexists(path)]
 
+    def copies(self, traces: Traces) -> list[Path]:
+        """What people and sync tools copied within the vault, and what a change that failed left staged."""
+        vault, paths = self._vault, []
+        folders = {entry.folder for entry in self._scope.entries.values() if not entry.deleted}
+        for slug in self._entries:
+            found = [
+                path for entry in vault.last_manifest(slug).chunks for path in vault.strays.copies_of(entry)
+            ]
+            paths += found
+            paths += [
+                top / name for top in {path.parent for path in found} - folders for name in (FULL_TEXT, INDEX)
+            ]
+        records = [*vault.records.glob("documents/*.json"), *vault.records.glob("deleted/*.json")]
+        for path in filter(vault.is_copy_of_a_manifest, records):
+            paths += (
+                [path]
+                if any(path.name.startswith(slug) and f'"{slug}"' in _text(path) for slug in self._entries)
+                else []
+            )
+        staged = filter(Path.is_file, (vault.records / UNFINISHED).rglob("*"))
+        paths += [
+            path for path in staged if self._is_copy(path) or traces.is_in(f"{path.name} {_text(path)}")
+        ]
+        return list(filter(Path.exists, paths))
+
     def _is_copy(self, path: Path) -> bool:
         return path.is_file() and os.access(path, os.R_OK) and digest(path.read_bytes()) in self._contents
+
+
+def _text(path: Path) -> str:
+    return path.read_text(errors="replace")
 
 
 def within(vault: Vault, paths: Iterable[Path]) -> tuple[str, ...]:

@@ -12,6 +12,7 @@ from lastro.pipeline.erasure.record import Erasure
 from lastro.pipeline.erasure.traces import Traces
 from lastro.vault.folder import Vault
 from lastro.vault.manifest import Record
+from lastro.vault.plans import Name
 from lastro.vault.writing import write_atomically
 
 
@@ -23,7 +24,7 @@ class Cut(Record):
     shape: Shape | None
     marks: frozenset[str]
     # The source, and any copy of it that waits or was set aside, each with the suffix of its format.
-    files: dict[str, str]
+    files: dict[Name, str]
     # By the digest of each content before: its digest after, and how many items it lost.
     digests: dict[str, tuple[str, int]]
 
@@ -33,11 +34,11 @@ class Plan(Record):
     traces: Traces = Traces()
     cuts: tuple[Cut, ...] = ()
     # Files and folders.
-    delete: tuple[str, ...] = ()
+    delete: tuple[Name, ...] = ()
     # The replies and score sheets that stay, each with the label of the document that it serves.
-    clean: dict[str, str] = Field(default_factory=dict)
+    clean: dict[Name, str] = Field(default_factory=dict)
     # By evaluation file, the ids of its rows that go.
-    sheet_rows: dict[str, frozenset[str]] = Field(default_factory=dict)
+    sheet_rows: dict[Name, frozenset[str]] = Field(default_factory=dict)
     # The export's label and the row of each conversation that is cut out.
     rows: tuple[tuple[str, int], ...] = ()
     # The documents that stay and have changed, and so are loaded again.

@@ -36,7 +36,7 @@ def plan_for(workspace: Workspace, names: Sequence[str], by: str | None = None) 
     for path in (*sources, *uploads, *rewritten, *files.versions):
         _require_changeable(path)
     sorting = Sorting(vault, traces, survey.going, survey.staying, survey.is_known)
-    sheet_rows, own = survey.sheet_rows(), files.own()
+    sheet_rows, own = survey.sheet_rows(), [*files.copies(traces), *files.own()]
     rows = {
         (scope.all_exports[file.history].label, item.number)
         for file in scope.shared.values()

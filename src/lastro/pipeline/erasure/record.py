@@ -2,10 +2,8 @@
 
 from pydantic import ValidationError
 
-from lastro.conversations import Shape
 from lastro.editors import as_saved
 from lastro.errors import InputError
-from lastro.pipeline.erasure.cutting import cut
 from lastro.vault.folder import Vault
 from lastro.vault.manifest import Record
 from lastro.vault.writing import write_atomically
@@ -38,9 +36,3 @@ def erased_marks(vault: Vault) -> set[str]:
             cure = "Restore it from a backup, or delete it and let what it kept out come back"
             raise InputError(str(path), "the record of an erasure is damaged", cure) from error
     return marks
-
-
-def without_erased(vault: Vault, data: bytes, suffix: str, shape: Shape | None = None) -> bytes:
-    """An incoming file's bytes, without what was erased from it. An export is told by having a shape."""
-    marks = erased_marks(vault)
-    return cut(data, suffix.lower(), shape, marks)[0] if marks else data

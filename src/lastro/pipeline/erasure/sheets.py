@@ -84,7 +84,7 @@ def drop_rows(path: Path, ids: Collection[str]) -> None:
     if is_workbook(data):
         data = without_rows(data, {r.sheet: [o.numbers[0] for o in rows if o.sheet == r.sheet] for r in rows})
     elif suffix in _TABLES:
-        data = with_lines(data, {number: "" for row in rows for number in row.numbers})
+        data = with_lines(data, {number: None for row in rows for number in row.numbers})
     elif suffix in _RECORDS:
         data = _without_records(data_text(data, str(path)), ids).encode(errors="replace")
     else:
