@@ -11,7 +11,7 @@ from lastro.saved.opening import LINE_END
 
 
 def with_lines(data: bytes, lines: Mapping[int, str | None]) -> bytes:
-    """The text file with these lines, from 1, replaced, or dropped for None. Its encoding and line ends stay."""
+    """The text file with these lines, from 1, replaced, or dropped for None. Its encoding stays."""
     wide = wide_codec(data)
     mark = codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b""
     pieces = re.split(f"({LINE_END.pattern}|\n)", transparent(data.removeprefix(mark)))
