@@ -12,8 +12,8 @@ from lastro.pipeline.chats.exports import Export, Exports, file_to_read, reshape
 from lastro.pipeline.chats.extract import WORDING, ExportRun
 from lastro.pipeline.chats.rows import CONVERSATIONS
 from lastro.pipeline.discovery import Found
-from lastro.pipeline.housekeeping import readable, reporting_faults
 from lastro.pipeline.erasure.incoming import cleared_export, left_out
+from lastro.pipeline.housekeeping import readable, reporting_faults
 from lastro.pipeline.paying import Payment
 from lastro.pipeline.removal import delete_documents, refusal_to_delete, refusal_to_shrink
 from lastro.pipeline.report import PaidResult, Report, Request

@@ -50,6 +50,7 @@ def erase(
             plan, shown = plan_for(workspace, names, by)
             if agreed and not _taken(shown) <= _taken(agreed):
                 raise LastroError("The vault has changed since you looked, so nothing was erased. Run again.")
+            workspace.claim_stores()  # while the vault still has what they are recognised by
             save_plan(vault, plan)
             finish(workspace, report)
     report.deleted = shown.documents
