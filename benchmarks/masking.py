@@ -1,4 +1,4 @@
-"""Measures the masker: what it finds in chats, how much of a statute it takes, the second scan, and its speed.
+"""Measures the masker: what it finds in chats, how much of a statute it takes, the second scan, its speed.
 
     .venv/bin/python benchmarks/masking.py [--planted FILE] [--public FILE]... [--export FILE] [--misses]
 
@@ -76,7 +76,7 @@ def speed_row(name, function, texts):
 
 
 def document_rows(paths):
-    texts = [document.text for path in paths for document in read_file(path)]
+    texts = [document.body for path in paths for document in read_file(path)]
     masked = sum(len(text[f.start : f.end].split()) for text in texts for f in find_personal(text))
     share = masked / sum(len(text.split()) for text in texts)
     return [

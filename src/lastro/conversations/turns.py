@@ -7,6 +7,7 @@ follows the role in brackets, as in `Cliente (Ana Lima):`.
 import re
 import unicodedata
 from collections import Counter
+from functools import lru_cache
 
 from lastro.privacy.speakers import AGENT, CUSTOMER, UNKNOWN
 from lastro.privacy.words import GIVEN_NAMES, NOT_NAMES, PARTICLES, fold
@@ -72,6 +73,7 @@ def turn(speaker: str, message: str) -> str:
     return f"{label_for(speaker)} {message}" if message and speaker.strip() else message
 
 
+@lru_cache(maxsize=256)
 def label_for(speaker: str) -> str:
     speaker = " ".join(unicodedata.normalize("NFKC", tidy(speaker)).split())
     role = role_of(speaker)
@@ -80,6 +82,7 @@ def label_for(speaker: str) -> str:
     return f"{role or UNKNOWN} ({name}):" if name else f"{role or UNKNOWN}:"
 
 
+@lru_cache(maxsize=256)
 def role_of(speaker: str) -> str | None:
     """The role that opens or closes a label. `Portal do Cliente` has none, and Pessoa is a surname too."""
     if len(speaker) > 80 or not (words := _NAME_WORD.findall(speaker)):
@@ -124,6 +127,7 @@ def _speakers(openings: list[re.Match[str] | None]) -> set[str]:
     return speakers
 
 
+@lru_cache(maxsize=256)
 def _is_role(who: str) -> bool:
     """A role alone or with a name, and not a sentence such as `Cliente deve enviar`."""
     if not role_of(who):

@@ -11,8 +11,8 @@ from lastro.privacy.words import NOT_NAMES, word_set
 _PASSWORD = Phrases(
     "senha, password, codigo de acesso, palavra chave, palavra-chave",
     r"(?:(?: [a-z.-]{1,12}){0,4}?(?: eh?| era|:|) (?!(?:19|20)\d\d\b)(?P<mixed>(?=\S{0,30}[\d@#$_])\S{4,40})"
-    r"|(?: (?:d[aeo] [a-z-]{1,12}|nova|antiga|atual|provisoria|del[ae]))?(?: eh?:?| era"
-    r"| ?:) (?P<word>[a-z]{4,30})\b)",
+    r"|(?: (?:d[aeo] [a-z-]{1,12}|nova|antiga|atual|provisoria|del[ae]))?"
+    r"(?P<link> eh?:?| era| ?:|) (?P<word>[a-z]{4,30})\b)",
 )
 # What people say about a password, as against what it is.
 _ABOUT = re.compile(r".*(?:[ai]d[oa]|vel|ri[ao]|nte|ndo|[aei]r|ta|oes|ao)")
@@ -41,7 +41,7 @@ _OPAQUE = re.compile(
 def account_details(scan: Scan) -> Iterator[Finding]:
     for found in _PASSWORD.found_in(scan):
         word = found["word"]
-        if not word or not (word in NOT_NAMES or word in _QUALITIES or _is_about(word)):
+        if not word or not _is_about(word, declared=bool(found["link"])):
             yield Finding(*found.span("word" if word else "mixed"), "SENHA")
     for found in _USER_NAME.found_in(scan):
         value = found["value"]
@@ -63,5 +63,6 @@ def is_private_link(url: str) -> bool:
     return any(_OPAQUE.fullmatch(piece[:64]) and not _LAW.fullmatch(piece) for piece in pieces)
 
 
-def _is_about(word: str) -> bool:
-    return bool(_ABOUT.fullmatch(word)) and lexicon().is_ordinary(word)
+def _is_about(word: str, *, declared: bool) -> bool:
+    about = not declared or word in NOT_NAMES or word in _QUALITIES or bool(_ABOUT.fullmatch(word))
+    return about and lexicon().is_ordinary(word)

@@ -20,8 +20,10 @@ _PERSON = Phrases(
     "nome da, nome do, sobrenome, apelido, chama, chamo, chamam de, ass, sou o, sou a, aqui e o, aqui e a,"
     "aqui eh o, aqui eh a, falei com, falar com, fala com, falo com, falei c, fala c, falar c,"
     "atendido por, atendida por, atendido pela, atendida pela, atendido pelo, atendida pelo, procurar,"
-    "procura, procure, aos cuidados de, a/c, seu",
-    r"(?: del[ae]| completo)?[.,:]?(?: (?:eh?|era|se chama|chama|por))?(?: [oa])? (?=[a-z])",
+    "procura, procure, enfermeiro, enfermeira, medico, medica, padrasto, madrasta, dependentes, ex,"
+    "aos cuidados de, a/c, seu",
+    r"(?: del[ae]| completo)?[.,:]?(?: (?:eh?|era|se chama|chama|por))?(?: [oa]"
+    r"| d[oa](?= \w+inh[oa]))? (?=[a-z])",
 )
 _ARTICLES = word_set("a o da do pra pro pela pelo com")
 # Parts of how someone is called.
@@ -31,7 +33,9 @@ _FAMILIAR = word_set("dona seu")
 def find_names(scan: Scan, known: frozenset[str]) -> tuple[list[Finding], frozenset[str]]:
     """Where people are named, and the words of their names with those already `known`."""
     reader = NameReader(scan, casual=True)
-    names = [name for name in [*reader.evident(), *_cued(reader)] if not reader.is_place(name)]
+    names = [
+        name for name in [*reader.evident(), *_cued(reader), *_familiar(reader)] if not reader.is_place(name)
+    ]
     words = known.union(
         word
         for name in names
@@ -59,6 +63,19 @@ def _cued(reader: NameReader) -> Iterator[Name]:
             name = reader.starting(index)
             if all(reader.shape(each) is not Shape.ORDINARY for each in name.indexes):
                 yield name
+
+
+def _familiar(reader: NameReader) -> Iterator[Name]:
+    """Nicknames, diminutives and odd spellings, where a person is spoken of or spoken to."""
+    scan, lists = reader.scan, lexicon()
+    for index in scan.where(reader.unknown):
+        word, gap, capital = scan.words[index], scan.gaps[index], scan.written(index).istitle()
+        spoken_of = gap == " " and scan.word(index - 1) in _ARTICLES
+        spoken_to = gap == ", " and capital and scan.gaps[index + 1] != " "
+        if (lists.is_variant(word) and (len(word) > 4 or spoken_of)) or (
+            (spoken_of or spoken_to) and lists.is_nickname(word)
+        ):
+            yield reader.starting(index)
 
 
 def _with_title(scan: Scan, start: int) -> int:

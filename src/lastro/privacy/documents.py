@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from lastro.privacy.addresses import addresses
 from lastro.privacy.birth_dates import birth_dates
+from lastro.privacy.columns import personal_cells
 from lastro.privacy.findings import KINDS, Finding, merged
 from lastro.privacy.labelled import bar_number_after, by_label
 from lastro.privacy.people import Cast, find_people
@@ -55,6 +56,7 @@ def _read(text: str, known: _Known) -> tuple[list[Finding], _Known]:
             *by_label(scan, covered, casual=False),
             *(found for found in by_shape(scan, casual=False) if covered[found.end - 1] != "§"),
             *birth_dates(scan, casual=False),
+            *personal_cells(scan),
         ]
     )
     digits = {digits_of(scan.plain[found.start : found.end]): found.kind for found in numbers}

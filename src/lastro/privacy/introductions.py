@@ -54,13 +54,14 @@ _STANDS_FIRST = re.compile(
     re.M,
 )
 _MAY_STAND_FIRST = re.compile(r"\d{3}\.?\d{3}| (?:aqui|falando)[,.!]")
+_HI = re.compile(r"oi+e?")
 # The words that the cues above begin with.
 _DECLARING = word_set("meu me my nome titular favorecido favorecida")
 _POSSESSIVES = word_set("meu minha nosso nossa")
 _SUGGESTING = word_set("""
-    ola opa e bom boa obrigado obrigada obg valeu vlw tchau prezado prezada de por prazer bem abraco abracos
-    abs att atenciosamente sr sra srta dr dra senhor senhora dona doutor doutora meu ele ela sou aqui quem
-    falo fala falando em nome
+    oi oie ola opa e bom boa obrigado obrigada obg valeu vlw tchau prezado prezada de por prazer bem abraco
+    abracos abs att atenciosamente sr sra srta dr dra senhor senhora dona doutor doutora meu ele ela sou
+    aqui quem falo fala falando em nome
 """)
 _ASKS_NAME = re.compile(
     r"\b(?:(?:qual|inform|dig|diz|pass|confirm|envi|mand|precis)[^.!?\n]{0,30}(?:seu nome|nome completo)"
@@ -105,7 +106,7 @@ def names_in(scan: Scan) -> frozenset[str]:
 
 
 def _openers(scan: Scan) -> frozenset[str]:
-    return _SUGGESTING.union(word for word in scan.vocabulary if word.startswith("oi"))
+    return _SUGGESTING.union(_HI.findall(scan.plain)) if "oii" in scan.plain else _SUGGESTING
 
 
 def name_words(name: str) -> frozenset[str]:

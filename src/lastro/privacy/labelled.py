@@ -51,9 +51,11 @@ _CUES = (
         "CARTAO",
         3,
         "cvv, cvc, codigo de seguranca, cartao",
-        "cvv2, cod seguranca, cod. seguranca, digitos, final",
+        "cvv2, cod seguranca, cod. seguranca, digitos, final,"
+        "termina em, terminado em, validade, val, atras, verso",
     ),
     _Cue("PIX", 8, "pix"),
+    _Cue("NUMERO", 3, "", "numero, nro"),
     _Cue("SENHA", 4, "", "token, pin, sms, otp, codigo de verificacao, codigo de confirmacao, codigo, cod"),
     _Cue(
         "PROTOCOLO",
@@ -61,7 +63,8 @@ _CUES = (
         "",
         "pedido, protocolo, chamado, ticket, contrato, reserva, apolice, sinistro, os, ordem de servico,"
         "nf, nota, nota fiscal, rastreio, instalacao, unidade consumidora, uc, compra, id, processo,"
-        "proposta, assinante",
+        "proposta, assinante,"
+        "assinatura, prontuario, cadastro, inscricao, boletim, bo, voucher, serial, medidor",
     ),
 )
 _BY_WORD = {word.strip(): cue for cue in _CUES for word in f"{cue.words},{cue.chat_words}".split(",")}
@@ -77,7 +80,7 @@ _FILLER = re.compile(
 )
 # It may open with an RG's state, a passport's letters or an area code.
 _NUMBER = re.compile(
-    r"(?<!\d)(?:\b(?:[a-z]{1,2}-|mg ?|[a-z]{1,2}(?=\d{6}))|#|\((?=\d\d\)))?"
+    r"(?<!\d)(?:\b(?:[a-z]{1,3}-|mg ?|[a-z]{1,2}(?=\d{6}))|#|\((?=\d\d\)))?"
     r"\d(?:(?:[./-]|[.-]\n| - |\) ?| (?=\d{3}|\d\d?(?![\w/%,])))?\d){0,30}"
     r"(?:-?x\b|,? (?:digito|dv) \d\b)?"
 )
@@ -86,7 +89,11 @@ _ALPHANUMERIC_CNPJ = re.compile(
 )
 _ACCOUNT = re.compile(r"[\d.]{4,}-[\dx]")
 _BRANCH_AND_ACCOUNT = re.compile(r"\d{3,5}(?:-[\dx])?\W{1,4}(?:conta|c/c|cc|c\.c|op)|\d{4}-[\dx]\b")
-_PLATE = Phrases("placa, placas", r"[^\n\d]{0,25}?\b(?P<value>[a-z]{3}[ -]?\d[ ]?[a-z\d][ ]?\d\d)\b")
+_PLATE = Phrases(
+    "placa, placas, veiculo, carro, moto, caminhao",
+    r"[^\n\d]{0,25}?\b(?P<value>(?!ano|por|uns|dos|com|ate|tem|foi|mil|lei|art|fls)[a-z]{3}[ -]?"
+    r"(?!(?<= )(?:19|20)\d\d)\d[ ]?[a-z\d][ ]?\d\d)\b",
+)
 _CODES = Phrases(
     "chassi, localizador, reserva, rastreio, codigo de acesso, codigo de verificacao",
     r"(?:[ :#]|\b(?:eh?|no?|[oa]|foi)\b){1,8}(?P<value>(?=[a-z]{0,16}\d)(?=\d{0,16}[a-z])[a-z\d]{5,17})\b",
@@ -103,15 +110,17 @@ _UNLABELLED = re.compile(
     rf"(?<![\w.,/-]){NOT_A_RANGE}(?:#\d{{4,30}}\b"
     r"|(?=(?:[a-z-]{0,8}\d){5})(?=\d{0,30}-?[a-z])(?!0x)[a-z\d]{1,40}"
     r"(?:-[a-z\d]{1,20}){0,4}\b(?<!\d[a-z]{2}(?<!br))"
-    r"|\d(?:[ ./-]?\d){7,60}|\d{6,7}\b(?:-[\dx]\b)?|\d{5}-[\dx]\b)"
+    r"|\d(?:[ ./-]?\d){7,60}|\d{3,4}-\d{3,4}(?:-[\dx])?\b|\d{5,7}\b(?:-[\dx]\b)?|\d{5}-[\dx]\b"
+    r"|\d(?:[ -]\d){4,6}\b|\d{3}[ -]\d{3}\b(?<!0))"
 )
 # Round sums, sums with their thousands marked, a day as in a file's name, numbers in a row, an outline.
 _HARMLESS = re.compile(
-    r"\d{1,4}000|\d{1,3}(?:\.\d{3}){1,2}"
+    r"\d{1,5}00|\d{1,3}(?:\.\d{3}){1,2}"
     r"|(?:20[0-3]\d[ -]?(?:0[1-9]|1[0-2])(?:[ -]?[0-3]\d)?|[0-3]\d [01]\d 20[2-3]\d)"
     r"(?:[ -][0-2]\d(?:[ -]?[0-5]\d){1,2})?"
     r"|(?:(?:\d{1,2}0{1,2}|(?:\d\d/)?20\d\d)(?:[ /-]|$))+"
 )
+_THREE_DIGITS = re.compile(r"[0-9][ .-]?[0-9][ .-]?[0-9]")
 _FIVE_DIGITS = re.compile(r"#[0-9]{4}|[0-9](?:[ ./a-z-]{0,3}[0-9]){4}")
 # A number this long is not explained by anything else in the sentence.
 _LONG = 7
@@ -169,6 +178,7 @@ def _after_cue(plain: str, found: re.Match[str], *, casual: bool) -> Iterator[Fi
                 cue.kind == "SENHA" and digits >= 4 and re.search(r"\b(?:eh?|foi|veio|chegou|:) ?$", between)
             )
             personal = near and number.re is _NUMBER and bool(long or account or code)
+            personal = personal and cue.kind != "NUMERO"
             personal = personal and (casual or account or cue.kind in ("RG", "TELEFONE", "CPF", "PIX"))
         if personal:
             yield Finding(*number.span(), cue.kind)
@@ -177,11 +187,16 @@ def _after_cue(plain: str, found: re.Match[str], *, casual: bool) -> Iterator[Fi
 def _is_other(found: re.Match[str], number: re.Match[str], casual: bool) -> bool:
     """Whether the label has another of its meanings here."""
     word = found["phrase"]
+    if _cue_of(found).kind == "NUMERO":  # A long one is better told by its shape.
+        return len(number[0]) > 4 or bool(_YEAR.fullmatch(number[0]))
     if _YEAR.fullmatch(number[0]) and word not in ("agencia", "ag", "final", "cartao", "pin", "digitos"):
         return True
     if casual:
+        if word in ("val", "validade", "final", "termina em", "terminado em"):
+            return len(number[0]) != 4
         # A tax's code has four digits too.
-        return word in ("codigo", "cod", "os", "compra", "nota") and len(number[0]) < 5
+        said = word == "codigo" and number.string.startswith((" e ", " eh ", " foi "), found.end())
+        return word in ("codigo", "cod", "os", "compra", "nota") and len(number[0]) < 5 and not said
     if word in ("ag", "cc", "c.c", "c/c"):
         return not (_ACCOUNT.fullmatch(number[0]) or _BRANCH_AND_ACCOUNT.match(number.string, number.start()))
     return False
@@ -189,7 +204,7 @@ def _is_other(found: re.Match[str], number: re.Match[str], casual: bool) -> bool
 
 def _answers(text: str, plain: str, cues: list[re.Match[str]]) -> Iterator[Finding]:
     """Numbers in the turns that answer one which asks for them."""
-    if not cues:
+    if not cues or not _THREE_DIGITS.search(plain):
         return
     starts = [label.span() for label in LABEL.finditer(text)]
     starts = starts or [line.span() for line in re.finditer(r"(?m)^", text)]
@@ -206,6 +221,7 @@ def _answers(text: str, plain: str, cues: list[re.Match[str]]) -> Iterator[Findi
         said = []
         while waiting and waiting[-1].start() < end:
             said.append(_cue_of(waiting.pop()))
+        said = [cue for cue in said if cue.kind != "NUMERO"]
         if said and _ASKS_AMOUNT.search(plain, start, end):
             said = [cue for cue in said if cue.least_digits > 4]
         # People answer in several short messages, so a bare turn leaves the question open.

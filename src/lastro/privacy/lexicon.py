@@ -9,7 +9,7 @@ import re
 import tomllib
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from importlib.resources import files
 from itertools import combinations
 
@@ -30,6 +30,9 @@ _DERIVED = re.compile(
     r"|[dt]orias?|[cn]iari[oa]s?|[tn]ari[oa]s?|[tfgm]ic[oa]s?|[cr]ia(?:l|is)|istas?)$"
 )
 _DRAWN_OUT = re.compile(r"(.)\1{2,}|(.)\2$")
+_DIMINUTIVE = re.compile(r"z?inh[oa]$|z?ao$")
+_SAME_SOUND = str.maketrans("ykwzm", "icvsn", "h")
+_DOUBLED = re.compile(r"(.)\1+")
 _LAUGHTER = re.compile(r"k{3,}|[aeiu]?(?:h[aeiu]{1,2}|rs|ks){2,}h?")
 
 
@@ -41,7 +44,7 @@ class Lexicon:
     mostly_names: frozenset[str]
     surnames: frozenset[str]
     # Names that are ordinary words too, such as `rosa` and `dias`.
-    wordlike_given: frozenset[str]
+    wordlike_given: dict[str, int]
     wordlike_surnames: frozenset[str]
     popular_wordlike: frozenset[str]
     # Portuguese and English words, less the names above that are no ordinary word.
@@ -55,8 +58,29 @@ class Lexicon:
         """Whether it is a known name and nothing else."""
         return word in self.given or word in self.surnames
 
-    def is_wordlike(self, word: str) -> bool:
-        return word in self.wordlike_given or word in self.wordlike_surnames
+    def may_open_a_name(self, word: str) -> bool:
+        """Of an ordinary word: `Rosa Dias` is a name, and `Segundo Fulano` is one from its second word."""
+        return self.wordlike_given.get(word, 0) >= _PEOPLE_OF_A_NAME
+
+    def is_variant(self, word: str) -> bool:
+        """Whether it is a common given name spelt otherwise, or its diminutive: `Mayckon`, `Cleidinha`."""
+        stem = _DIMINUTIVE.sub("", word)
+        forms = [word] if stem == word else [stem + ending for ending in ("", "a", "o", "e", "on", "io")]
+        cut_short = stem != word and _DOUBLED.sub(r"\1", stem) in self._beginnings
+        return len(stem) > 2 and (cut_short or any(_sound(form) in self._sounds for form in forms))
+
+    def is_nickname(self, word: str) -> bool:
+        """Whether it is the start of a very common given name, or a syllable said twice: `bru`, `Gugu`."""
+        return word in self._beginnings or (len(word) == 4 and word[:2] == word[2:] and word[1] in "aeiou")
+
+    @cached_property
+    def _sounds(self) -> frozenset[str]:
+        return frozenset(_sound(name) for name, people in self.given.items() if people >= _PEOPLE_OF_A_NAME)
+
+    @cached_property
+    def _beginnings(self) -> frozenset[str]:
+        common = (name for name, people in self.given.items() if people >= 4 * _PEOPLE_OF_MANY)
+        return frozenset(name[:length] for name in common for length in (2, 3, 4, 5))
 
     def is_ordinary(self, word: str) -> bool:
         """Whether it is a word of the language, even if derived or drawn out: `reagendamento`, `oiii`."""
@@ -66,7 +90,9 @@ class Lexicon:
             return False
         if len(word) < 3 or _LAUGHTER.fullmatch(word):
             return True
-        stems = (word.removesuffix("s"), _DRAWN_OUT.sub(r"\1\2", word), re.sub(r"^(?:re|des|pre)", "", word))
+        stems = [word.removesuffix("s"), _DRAWN_OUT.sub(r"\1\2", word), re.sub(r"^(?:re|des|pre)", "", word)]
+        if (stem := _DIMINUTIVE.sub("", word.removesuffix("s"))) != word.removesuffix("s") and len(stem) > 4:
+            stems += [stem, stem + "a", stem + "o", stem + "e"]
         derived = len(word) > 6 and _DERIVED.search(word, len(word) - 8)
         return bool(derived) or any(len(stem) > 1 and stem in self.words for stem in stems)
 
@@ -85,7 +111,9 @@ def lexicon() -> Lexicon:
     wordlike_surnames = frozenset(lists["wordlike_surnames"].split())
     mostly_names = frozenset(lists["mostly_names"].split())
     wordlike_given = set(lists["wordlike_given_names"].split()) - mostly_names
-    words = {*_dictionary("pt"), *_dictionary("en"), *everyday, *wordlike_given, *wordlike_surnames}
+    words = {*_dictionary("pt"), *everyday, *wordlike_given, *wordlike_surnames}
+    # English is the rarer in these texts, so its words give way to names sooner.
+    words.update(word for word in _dictionary("en") if census.get(word, 0) < _PEOPLE_OF_A_WORDLIKE_NAME)
     surnames = frozenset(lists["surnames"].split()) - wordlike_surnames
     excluded = everyday | wordlike_given | wordlike_surnames | surnames - GIVEN_NAMES
     given = {
@@ -101,7 +129,8 @@ def lexicon() -> Lexicon:
         given=given,
         mostly_names=mostly_names,
         surnames=surnames,
-        wordlike_given=frozenset(wordlike_given | {name for name in rare - excluded if len(name) > 2}),
+        wordlike_given={name: census[name] for name in rare - excluded if len(name) > 2}
+        | {name: max(census.get(name, 0), _PEOPLE_OF_A_NAME) for name in wordlike_given},
         wordlike_surnames=wordlike_surnames,
         popular_wordlike=frozenset(name for name in wordlike_given if census.get(name, 0) >= _PEOPLE_OF_MANY),
         words=frozenset(words),
@@ -111,6 +140,10 @@ def lexicon() -> Lexicon:
         ),
         public_surnames=frozenset(word for name in figures for word in name[1:]) - common,
     )
+
+
+def _sound(word: str) -> str:
+    return _DOUBLED.sub(r"\1", word.replace("ph", "f").translate(_SAME_SOUND))
 
 
 def name_key(name: str) -> tuple[str, ...]:

@@ -26,7 +26,7 @@ COMPANY_WORDS = word_set("""
     energia imoveis
 """)
 # Written with a capital beside a name, and no part of it.
-_BESIDE_A_NAME = (
+BESIDE_A_NAME = (
     NOT_NAMES
     | COMPANY_WORDS
     | word_set("""
@@ -42,8 +42,9 @@ _BESIDE_A_NAME = (
     assinatura brasileiro brasileira oab ssp ctps cnh nascido nascida tribunal turma secao vara comarca
     ministerio estado municipio uniao republica justica direito lei codigo art artigo ementa acordao voto
     relatorio decisao sentenca recurso processo clausula capitulo rua avenida curso manual tratado
-    comentarios revista dje dj defensoria impte pacte julgado orgao origem advocacia contra versus residente
-    portador
+    comentarios revista dje dj perito perita oficial delegado delegada escrivao pregoeiro tabeliao chefe
+    coordenador governador vereador defensoria impte pacte julgado orgao origem advocacia contra versus
+    residente portador
     """)
 )
 
@@ -80,15 +81,16 @@ class NameReader:
         self.scan = scan
         self._casual = casual
         self._lexicon = lists = lexicon()
-        self._shapes = dict.fromkeys(scan.vocabulary & lists.wordlike_given, Shape.WORDLIKE)
+        self._shapes = dict.fromkeys(scan.vocabulary & lists.wordlike_given.keys(), Shape.WORDLIKE)
         self._shapes |= dict.fromkeys(scan.vocabulary & lists.wordlike_surnames, Shape.WORDLIKE)
         for word in scan.vocabulary - lists.words:
             if word in lists.given:
                 self._shapes[word] = Shape.GIVEN
             elif word in lists.surnames or _FOREIGN_SURNAME.fullmatch(word[-30:]):
                 self._shapes[word] = Shape.SURNAME
-            elif word not in _BESIDE_A_NAME and not lists.is_ordinary(word):
+            elif word not in BESIDE_A_NAME and not lists.is_ordinary(word):
                 self._shapes[word] = Shape.UNKNOWN
+        self.unknown = {word for word, shape in self._shapes.items() if shape is Shape.UNKNOWN}
 
     def shape(self, index: int) -> Shape:
         scan = self.scan
@@ -126,7 +128,7 @@ class NameReader:
             capital = scan.written(index)[:1].isupper()
             if not capital and indexes and not scan.written(indexes[0]).islower():
                 break
-            if self.shape(index) is Shape.ORDINARY and (not capital or scan.word(index) in _BESIDE_A_NAME):
+            if self.shape(index) is Shape.ORDINARY and (not capital or scan.word(index) in BESIDE_A_NAME):
                 break
             indexes.insert(0, index)
             if (previous := self._next(index, -1)) is None or scan.word(index - 1) == "e":
@@ -188,6 +190,8 @@ class NameReader:
             return False
         if "e" in scan.words[last + 1 : index] or scan.gaps[index + 1].startswith("@"):
             return shape is Shape.SURNAME and self.shape(last) is not Shape.GIVEN
+        if (word,) in self._lexicon.places and index > last + 1 and shape is not Shape.WORDLIKE:
+            return False
         if shape in _NAMES:
             return True
         if written.islower() and not previous.islower():
@@ -197,14 +201,19 @@ class NameReader:
         if shape is Shape.WORDLIKE:
             return True
         if shape is Shape.UNKNOWN:
+            if index > last + 1 and self._casual:  # `a sirlei de sorocaba`
+                return written.istitle()
             return written.isupper() == previous.isupper() or len(previous) == 1 or len(word) > 5
         same_case = written.isupper() == previous.isupper() and len(previous) > 1
-        return capitals and same_case and index == last + 1 and not new_line and word not in _BESIDE_A_NAME
+        return capitals and same_case and index == last + 1 and not new_line and word not in BESIDE_A_NAME
 
     def _may_open(self, index: int) -> bool:
         scan, shape = self.scan, self.shape(index)
         if shape is Shape.WORDLIKE:
-            return scan.words[index] in self._lexicon.wordlike_given or scan.written(index)[0].isupper()
+            surname = (
+                scan.words[index] in self._lexicon.wordlike_surnames and scan.written(index)[0].isupper()
+            )
+            return surname or self._lexicon.may_open_a_name(scan.words[index])
         return shape is not Shape.ORDINARY
 
     def _is_evident(self, name: Name) -> bool:
@@ -223,7 +232,8 @@ class NameReader:
             return True
         if first is Shape.WORDLIKE:
             return self._is_pair(name) or (written.istitle() and shapes[1] is Shape.UNKNOWN)
-        rare = written.istitle() and not self._casual and rest[0] is Shape.UNKNOWN
+        marked = written.istitle() or (self._stands_out(name.indexes[0]) and min(map(len, name.words)) > 4)
+        rare = marked and not self._casual and rest[0] is Shape.UNKNOWN
         return rare or (name.words[1] in self._lexicon.wordlike_surnames and name.words[1] != "brasil")
 
     def _is_pair(self, name: Name) -> bool:

@@ -13,7 +13,7 @@ from itertools import combinations, pairwise
 from lastro.privacy import public_names
 from lastro.privacy.findings import Finding
 from lastro.privacy.lexicon import lexicon
-from lastro.privacy.names import Name, NameReader, Shape
+from lastro.privacy.names import BESIDE_A_NAME, Name, NameReader, Shape
 from lastro.privacy.scan import Phrases, Scan
 from lastro.privacy.words import word_set
 
@@ -49,7 +49,7 @@ _PARTIES = Phrases(
     "vendedor, vendedora, devedor, devedora, credor, credora, doador, doadora, avalista, titular,"
     "representante, representante legal, responsavel, cliente, procurador, procuradora, em face de,"
     "em desfavor de, em favor de, interposto por, interposta por, ajuizada por, proposta por, movida por,"
-    "opostos por, impetrado por, representado por, representada por, depoimento de,"
+    "opostos por, impetrado por, representado por, representada por, repr. por, depoimento de,"
     + _inflected("apelad agravad recorrid embargad reclamad requerid executad interessad outorgad contratad")
     + ","
     + _inflected("locatari soci beneficiari favorecid donatari"),
@@ -63,7 +63,8 @@ _QUALIFICATIONS = Phrases(
 )
 _BEFORE_QUALIFICATION = re.compile(r"\.?\s{0,2}[,(|–-]\s{0,3}")
 _INITIALS = re.compile(r"(?<![\w.])[A-Z](?:\. ?| )(?:(?:(?i:d[aeo]s?) )?[A-Z]\b\.? ?){1,6}")
-_TITLES = word_set("sr sra srta dr dra senhor senhora dona testemunha menor")
+_HONORIFICS = word_set("sr sra srta dr dra dona")
+_TITLES = _HONORIFICS | word_set("senhor senhora testemunha menor")
 _GENERATIONS = word_set("filho filha neto neta junior jr sobrinho")
 
 
@@ -92,7 +93,12 @@ def find_people(scan: Scan, known: Cast) -> tuple[list[Finding], Cast]:
     private = certain + [name for name in uncertain if not _is_known_as_public(name, cast)]
     words = (word for name in private for i, word in enumerate(name.words) if _identifies(reader, name, i))
     initials = ("".join(name.words) for name in private if all(len(word) == 1 for word in name.words))
-    cast = Cast(known.private.union(words), known.initials.union(initials), cast.introduced, cast.public)
+    cast = Cast(
+        known.private.union(words, _odd_surnames(reader, certain)),
+        known.initials.union(initials),
+        cast.introduced,
+        cast.public,
+    )
     settled = {index for name in named if len(name.words) > 1 for index in name.indexes}
     settled.update(name.indexes[0] for name in [*public, *private])
     spans = [(name.start, name.end) for name in [*private, *_mentions(reader, cast, settled)]]
@@ -132,7 +138,8 @@ def _introduced(reader: NameReader) -> Iterator[Name]:
 def _after_role(reader: NameReader, first: int, cue: re.Match[str], *, human: bool) -> Name | None:
     scan, shape, labelled = reader.scan, reader.shape(first), (cue["label"] or "")[-1:]
     if shape is Shape.ORDINARY:
-        return None
+        titled = cue["phrase"] in _HONORIFICS and labelled in ("", ".") and scan.written(first).istitle()
+        return reader.starting(first) if titled and scan.words[first] not in BESIDE_A_NAME else None
     name, written = reader.starting(first), scan.written(first)
     several = len(name.words) > 1 and reader.shape(name.indexes[1]) is not Shape.ORDINARY
     if shape is Shape.INITIAL:
@@ -218,14 +225,21 @@ def _identifies(reader: NameReader, name: Name, position: int) -> bool:
     )
 
 
+def _odd_surnames(reader: NameReader, names: list[Name]) -> set[str]:
+    """Last names that a dictionary has, as `Formiga` and `Smith`, if the text never uses them as words."""
+    scan = reader.scan
+    odd = {name.words[-1] for name in names if reader.shape(name.indexes[-1]) is Shape.ORDINARY}
+    return odd - {scan.words[index] for index in scan.where(odd) if scan.written(index).islower()}
+
+
 def _mentions(reader: NameReader, cast: Cast, settled: set[int]) -> Iterator[Name]:
     """Private people called by a part of their name that is not evidently one: `Szymanski`, `Rosa`."""
     scan, position = reader.scan, 0
     for index in scan.where(cast.private) if cast.private else ():
-        if index < position or index in settled or reader.shape(index) is Shape.ORDINARY:
+        if index < position or index in settled or scan.written(index).lower() == "março":
             continue
         name = reader.starting(index)
-        if reader.shape(index) is Shape.WORDLIKE and name.words[:2] not in cast.introduced:
+        if reader.shape(index) in (Shape.WORDLIKE, Shape.ORDINARY) and name.words[:2] not in cast.introduced:
             written = scan.written(index)
             shouted = written.isupper() and not (scan.written(index - 1) + scan.written(index + 1)).isupper()
             phrase = len(name.words) > 1 and name.words[1] not in cast.private

@@ -27,7 +27,7 @@ _RANK = (
 )
 _HONORIFIC = r"(?:exm[oa]s?|excelentissim[oa]s?|senhora?|sra?s?|dra?s?|doutora?)"
 _AFTER_OFFICE = re.compile(
-    rf"\b(?P<office>{_OFFICE})(?:\([a-z]{{1,2}}\))?(?:[\s.(-]{{1,3}}{_RANK}\)?){{0,4}}"
+    rf"\b(?P<office>{_OFFICE})\b(?:\([a-z]{{1,2}}\))?(?:[\s.(-]{{1,3}}{_RANK}\)?){{0,4}}"
     rf"(?:(?:(?<=min)|(?<=mm)|(?<=mins)|(?<=des)|(?<=desa)|(?<=rel)|(?<=desemb))\.a?|(?=[^.]))"
     rf"(?:[ ]{{0,9}}[:|–-]|[ ]{{0,3}}(?:,|[oa])(?=\s{{0,2}}{_HONORIFIC}))?"
     rf"(?:\s{{0,3}}{_HONORIFIC}\.?(?:\([a-z]\)\.?)?){{0,3}}\s{{0,12}}"

@@ -32,13 +32,13 @@ def _compiled(*shapes: tuple[str, str]) -> _Shapes:
 _EMAILS = _compiled(
     (
         "EMAIL",
-        rf"{_MAILBOX}(?:@|[ ]?[\[(](?:at|arroba)[\])][ ]?)[\w-]{{1,63}}(?:(?:\.|,(?=com"
+        rf"{_MAILBOX}(?:@|\(a\)(?=\w+\.com)|[ ]?[\[(](?:at|arroba)[\])][ ]?)[\w-]{{1,63}}(?:(?:\.|,(?=com"
         rf"|br))[\w-]{{1,63}}){{0,5}}",
     ),
     (
         "EMAIL",
         rf"{_MAILBOX}(?: (?:ponto|underline|traco) \w{{1,30}}){{0,3}}(?:\s?@\s?| arroba )"
-        rf"(?:[\w-]{{1,63}}(?:(?:\.| ponto )(?:com|net|org|gov|edu|adv|jus|br)\b){{1,3}}|{_PROVIDER})",
+        rf"(?:[\w-]{{1,63}}(?:(?: ?\. ?| ponto | )(?:com|net|org|gov|edu|adv|jus|br)\b){{1,3}}|{_PROVIDER})",
     ),
     ("EMAIL", rf"{_MAILBOX}[ ]?(?<![ .]n[oa] )(?<=[\w ])(?:gmail|hotmail)[ .]com(?:[ .]br)?\b"),
 )
@@ -49,6 +49,7 @@ _ANYWHERE = _compiled(
     ("CARTAO", rf"{_START}{NOT_A_RANGE}[3-6]\d{{3}}(?:[ .-]\d{{4}}){{3}}{_END}"),
     ("TELEFONE", rf"(?:\+?55[ .-]?)?{_BRACKETED}[\s.-]{{0,3}}(?:{_MOBILE}|{NOT_A_RANGE}{_LANDLINE}){_END}"),
     ("TELEFONE", rf"{_START}(?<![/-])(?:{_AREA_CODE})?9[ .]?\d{{4}}-\d{{4}}{_END}(?![/-]\d)"),
+    ("TELEFONE", rf"{_START}(?<![/-])[1-9][1-9][ ]{NOT_A_RANGE}[2-5]\d{{3}}-\d{{4}}{_END}(?![/-]\d)"),
     ("TELEFONE", r"\+\d{1,3}(?:[ .()-]{0,2}\d){8,12}\b"),
     ("RG", rf"{_START}\d\d\.\d{{3}}\.\d{{3}}-[\dx]{_END}(?![./-]\d)"),
     ("DOCUMENTO", rf"{_START}\d{{3}}\.\d{{5}}\.\d\d-\d{_END}"),
@@ -74,18 +75,18 @@ _IN_CHATS = _compiled(
 )
 _WITH_LETTERS = _compiled(
     ("PIX", r"000201[^\n]{0,40}?br\.gov\.bcb\.pix(?:[^\n]{0,500}?6304[\da-f]{4}|[^\n]*)"),
-    ("PLACA", r"\b(?<![/=_.-])[a-z]{3}-?\d[a-j]\d\d\b"),
+    ("PLACA", r"\b(?<![/=_.-])[a-z]{3}-?\d[a-z]\d\d\b"),
 )
 _WITH_LETTERS_IN_CHATS = _compiled(
     ("PIX", _UUID),
     ("CNPJ", r"\b[a-z\d]{2}\.?[a-z\d]{3}\.?[a-z\d]{3}/(?=[a-z]{0,3}\d|[a-z]{4}-)[a-z\d]{4}-\d\d\b"),
-    ("CARTAO", r"(?<![\w*])(?:[*x•]{4}[ .-]?){1,3}\d{4}\b"),
+    ("CARTAO", r"(?<![\w*])(?:\d{4}[ .-]?(?:\d\d[*x•]{2}[ .-]?)?)?(?:[*x•]{4}[ .-]?){1,3}\d{4}\b"),
     ("PLACA", r"\b(?!iso|nbr|rtx|gtx|lei|ano|art|cod)[a-z]{3}-(?!19|20)\d{4}\b"),
 )
 _PIX_KEY = Phrases("pix, chave", rf"[^\n]{{0,40}}?(?P<key>{_UUID})")
 _SEVEN_DIGITS = re.compile(r"[0-9](?:[\s.,()/x-]{0,3}[0-9]){6,}")
 _CODE = re.compile(r"[0-9](?:[a-z][0-9]|(?<=[a-z][0-9])|(?<=[-/*•][0-9])|(?<=[*x•][ .][0-9])|00201)")
-_AT = re.compile(r"@|arroba|at[\])]|mail[ .]com")
+_AT = re.compile(r"@|arroba|at[\])]|\(a\)\w|mail[ .]com")
 _TOLL_FREE = re.compile(r"0[38]00[ .-]?\d{3}[ .-]?\d{4}")
 MONTH_AND_YEAR = r"(?<![\d/])(?:0?[1-9]|1[0-2])[ ]?/[ ]?(?:20)?\d\d(?![\d/])"
 _AFTER_CARD = re.compile(rf"[ ,;|-]{{1,3}}{MONTH_AND_YEAR}(?:[ ,;|-]{{1,3}}\d{{3,4}}\b)?")
@@ -98,6 +99,7 @@ _NUMBER_WORDS = _DIGIT_WORDS | word_set("""
 """)
 _SPOKEN_MARKS = word_set("e ponto traco barra hifen digito")
 _DICTATED_GAP = re.compile(r"[ ,.\d-]{1,12}")
+_TRAILING_DIGITS = re.compile(r"(?:[ -]\d{1,6}\b){1,4}")
 _UNITS = word_set("mil milhao milhoes reais centavos por dias meses anos vezes metros")
 
 
@@ -140,4 +142,5 @@ def _dictated(scan: Scan) -> Iterator[Finding]:
             index += 1
         position = last + 1
         if groups >= 4 and (groups > 6 or scan.word(position) not in _UNITS):
-            yield Finding(scan.starts[first], scan.end(last), "NUMERO")
+            digits = _TRAILING_DIGITS.match(scan.plain, scan.end(last))
+            yield Finding(scan.starts[first], digits.end() if digits else scan.end(last), "NUMERO")
