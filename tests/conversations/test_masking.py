@@ -1,8 +1,12 @@
+import re
+from pathlib import Path
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from lastro.conversations import Shape, mask, read_export
+from lastro.conversations.threads import Message, conversation_of
 
 PIX_CODE = (
     "00020126360014BR.GOV.BCB.PIX0114+55119000012345204000053039865802BR5909FULANO TAL6009SAO PAULO63041D3D"
@@ -179,3 +183,26 @@ def test_real_support_chats_keep_nearly_all_their_words(corpus):
     texts = [conversation.text for conversation in read_export(export, Shape())]
     taken = sum(len(value) for text in texts for _, value in mask(text).values)
     assert 0 < taken < sum(map(len, texts)) / 200
+
+
+TYPED = (Path(__file__).parents[2] / "benchmarks" / "typed_chats.txt").read_text(encoding="utf-8")
+
+
+def test_chats_as_people_type_them_lose_their_secrets_and_keep_the_rest():
+    secrets, sent, lost = 0, [], []
+    for line in (line for line in TYPED.splitlines() if not line.startswith("#")):
+        masked = mask(re.sub("[{}«»]", "", line).replace(" // ", "\n")).text
+        secrets += line.count("{")
+        sent += [secret for secret in re.findall(r"\{(.*?)\}", line) if secret in masked]
+        lost += [kept for kept in re.findall("«(.*?)»", line) if kept not in masked]
+    assert lost == []
+    assert len(sent) < secrets * 0.03, sent
+
+
+@pytest.mark.parametrize(
+    ("text", "declared"),
+    [("a jucilene ligou", "Nome: Jucilene\n"), ("oi jucilene, diga", ""), ("ninguém ligou", "")],
+)
+def test_the_census_does_not_change_the_text_that_keys_a_paid_result(text, declared):
+    conversation = conversation_of([Message(1, text, speaker="Cliente", people=("jucilene",))])
+    assert conversation.text == f"{declared}Cliente: {text}"

@@ -14,6 +14,8 @@ _PASSWORD = Phrases(
     r"|(?: (?:d[aeo] [a-z-]{1,12}|nova|antiga|atual|provisoria|del[ae]))?"
     r"(?P<link> eh?:?| era| ?:|) (?P<word>[a-z]{4,30})\b)",
 )
+# Letters, a symbol and digits in one word, in a chat that speaks of passwords.
+_STRONG_PASSWORD = re.compile(r"(?<!\S)[a-z]{3,20}(?:[@#$!*&]{1,3}\d{1,8}|\d{1,8}[@#$*&]{1,3})(?![\w@]|\.\w)")
 # What people say about a password, as against what it is.
 _ABOUT = re.compile(r".*(?:[ai]d[oa]|vel|ri[ao]|nte|ndo|[aei]r|ta|oes|ao)")
 _QUALITIES = word_set(
@@ -43,6 +45,8 @@ def account_details(scan: Scan) -> Iterator[Finding]:
         word = found["word"]
         if not word or not _is_about(word, declared=bool(found["link"])):
             yield Finding(*found.span("word" if word else "mixed"), "SENHA")
+    if "senha" in scan.vocabulary:
+        yield from (Finding(*found.span(), "SENHA") for found in _STRONG_PASSWORD.finditer(scan.plain))
     for found in _USER_NAME.found_in(scan):
         value = found["value"]
         joined = re.search(r"[._\d]", value) and not re.search(r"\.(?:com|br|gov)\b|^wi", value)

@@ -17,6 +17,8 @@ from lastro.privacy.shapes import by_shape
 from lastro.privacy.taxpayers import taxpayer_numbers
 
 _TOKEN = re.compile(r"\[[A-Z]{2,12}(?:_\d{1,6})?\]")
+# A text this long is a whole document, which comes back as the context of its chunks.
+_WORTH_CACHING = 20_000
 _NUMBER = re.compile(r"[0-9](?:[./-]?[0-9]){5,30}")
 
 
@@ -38,12 +40,14 @@ def find_personal(text: str, context: str = "") -> list[Finding]:
     >>> find_personal("Testemunha: Iracema Tupinambá, RG 1234567.")
     [Finding(start=12, end=29, kind='PESSOA'), Finding(start=34, end=41, kind='RG')]
     """
-    return _read(text, _learnt(context) if context else _Known())[0]
+    if not context and len(text) > _WORTH_CACHING:
+        return list(_whole(text)[0])
+    return _read(text, _whole(context)[1] if context else _Known())[0]
 
 
 @lru_cache(maxsize=16)
-def _learnt(context: str) -> _Known:
-    return _read(context, _Known())[1]
+def _whole(document: str) -> tuple[list[Finding], _Known]:
+    return _read(document, _Known())
 
 
 def _read(text: str, known: _Known) -> tuple[list[Finding], _Known]:

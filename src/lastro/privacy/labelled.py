@@ -120,6 +120,8 @@ _HARMLESS = re.compile(
     r"(?:[ -][0-2]\d(?:[ -]?[0-5]\d){1,2})?"
     r"|(?:(?:\d{1,2}0{1,2}|(?:\d\d/)?20\d\d)(?:[ /-]|$))+"
 )
+_DIGIT = re.compile(r"[0-9]")
+_TWO_DIGITS = re.compile(r"[0-9][ .-]?[0-9]")
 _THREE_DIGITS = re.compile(r"[0-9][ .-]?[0-9][ .-]?[0-9]")
 _FIVE_DIGITS = re.compile(r"#[0-9]{4}|[0-9](?:[ ./a-z-]{0,3}[0-9]){4}")
 # A number this long is not explained by anything else in the sentence.
@@ -129,9 +131,11 @@ _NEAR = 45
 
 def by_label(scan: Scan, covered: str, *, casual: bool) -> Iterator[Finding]:
     """`covered` is the scan's folded text without its public numbers. A `casual` text is a chat."""
-    if not re.search(r"[0-9]", covered):
+    if not _DIGIT.search(covered):
         return
-    cues = list((_IN_CHATS if casual else _IN_DOCUMENTS).found_in(scan))
+    cues = (
+        list((_IN_CHATS if casual else _IN_DOCUMENTS).found_in(scan)) if _TWO_DIGITS.search(covered) else []
+    )
     for found in cues:
         yield from _after_cue(covered, found, casual=casual)
     yield from (Finding(*found.span("value"), "PLACA") for found in _PLATE.found_in(scan))
@@ -163,6 +167,8 @@ def _cue_of(found: re.Match[str]) -> _Cue:
 def _after_cue(plain: str, found: re.Match[str], *, casual: bool) -> Iterator[Finding]:
     cue, reach = _cue_of(found), found.end() + _NEAR
     if plain.startswith(("§", " contabil"), found.end()) or plain[found.start()] == "§":
+        return
+    if not _DIGIT.search(plain, found.end(), reach + 30):
         return
     patterns = (_ALPHANUMERIC_CNPJ, _NUMBER) if cue.kind == "CNPJ" else (_NUMBER,)
     for number in filter(None, (pattern.search(plain, found.end(), reach + 70) for pattern in patterns)):

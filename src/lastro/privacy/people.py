@@ -78,19 +78,25 @@ class Cast:
     # Any two words of a name, in order: of those introduced as private people, and of judges and authors.
     introduced: frozenset[tuple[str, ...]] = frozenset()
     public: frozenset[tuple[str, ...]] = frozenset()
+    # The same of all private people, introduced or not.
+    pairs: frozenset[tuple[str, ...]] = frozenset()
 
 
 def find_people(scan: Scan, known: Cast) -> tuple[list[Finding], Cast]:
     """The private names in a text, and the cast of its document with what this text adds."""
     reader = NameReader(scan)
-    introduced = {name.start: name for name in _introduced(reader)}
-    named = _in_order([*introduced.values(), *reader.evident()])
-    public, certain, uncertain = _sorted_out(reader, named, introduced)
+    roles = sorted(_introduced(reader), key=lambda role: role[1])
+    named = _in_order([*(name for name, _ in roles), *reader.evident()])
+    public, certain, uncertain = _sorted_out(reader, named, {name.start: sure for name, sure in roles})
     cast = Cast(
         introduced=known.introduced.union(*map(_pairs, certain)),
         public=known.public.union(*map(_pairs, public), (name.words[-1:] for name in public)),
     )
     private = certain + [name for name in uncertain if not _is_known_as_public(name, cast)]
+    # Part of a private name is private too, though it reads as a minister's or a street's.
+    pairs = cast.introduced.union(*(_pairs(name) for name in private if len(name.words) > 2))
+    private += [name for name in uncertain if _is_among(name, pairs) or _is_among(name, known.pairs)]
+    private += [name for name in named if _is_among(name, cast.introduced)]
     words = (word for name in private for i, word in enumerate(name.words) if _identifies(reader, name, i))
     initials = ("".join(name.words) for name in private if all(len(word) == 1 for word in name.words))
     cast = Cast(
@@ -98,6 +104,7 @@ def find_people(scan: Scan, known: Cast) -> tuple[list[Finding], Cast]:
         known.initials.union(initials),
         cast.introduced,
         cast.public,
+        known.pairs | pairs,
     )
     settled = {index for name in named if len(name.words) > 1 for index in name.indexes}
     settled.update(name.indexes[0] for name in [*public, *private])
@@ -105,8 +112,11 @@ def find_people(scan: Scan, known: Cast) -> tuple[list[Finding], Cast]:
     return [Finding(*span, "PESSOA") for span in [*spans, *_known_initials(scan, cast)]], cast
 
 
-def _introduced(reader: NameReader) -> Iterator[Name]:
-    """Names that a role before them, or a qualification after them, gives to a private person."""
+def _introduced(reader: NameReader) -> Iterator[tuple[Name, bool]]:
+    """Names with a role before them or a qualification after them, and whether that leaves no doubt.
+
+    `Réu: Fulano` and `Fulano, CPF` leave none. `Dr. Fulano` may be a judge, and `o autor Fulano` a writer.
+    """
     scan = reader.scan
     for phrases in (_PERSONS, _PARTIES):
         for cue in phrases.found_in(scan):
@@ -116,7 +126,10 @@ def _introduced(reader: NameReader) -> Iterator[Name]:
                     break
                 if not (name := _after_role(reader, first, cue, human=phrases is _PERSONS)):
                     break
-                yield name
+                yield (
+                    name,
+                    ":" in (cue["label"] or "") and cue["phrase"] not in ("autor", "autores", "autora"),
+                )
                 # `filho de Fulano e de Beltrana`, `testemunhas: Fulano, Beltrano`.
                 first = name.indexes[-1] + 1
                 if scan.word(first) == "e":
@@ -132,7 +145,7 @@ def _introduced(reader: NameReader) -> Iterator[Name]:
             if shapes - {Shape.ORDINARY, Shape.WORDLIKE, Shape.INITIAL} or (
                 len(name.words) > 1 and (shapes != {Shape.ORDINARY} or cue["phrase"].startswith("brasileir"))
             ):
-                yield name
+                yield name, True
 
 
 def _after_role(reader: NameReader, first: int, cue: re.Match[str], *, human: bool) -> Name | None:
@@ -170,7 +183,7 @@ def _in_order(names: Iterable[Name]) -> list[Name]:
 
 
 def _sorted_out(
-    reader: NameReader, names: list[Name], introduced: dict[int, Name]
+    reader: NameReader, names: list[Name], introduced: dict[int, bool]
 ) -> tuple[list[Name], list[Name], list[Name]]:
     """The judges and authors, the people said to be private, and the rest. Places and firms are left out."""
     scan = reader.scan
@@ -187,7 +200,8 @@ def _sorted_out(
         coauthor = not has_role and author is not None and public_names.is_coauthor(scan, author, name)
         author = name if cited else None
         bench = name if listed or public_names.opens_a_bench(scan, name) else None
-        if bench or cited or coauthor or public_names.holds_office(scan, name):
+        sure = introduced.get(name.start, False)
+        if not sure and (bench or cited or coauthor or public_names.holds_office(scan, name)):
             public.append(name)
         elif has_role:
             firm = public_names.is_firm(reader, name) or (
@@ -205,15 +219,16 @@ def _pairs(name: Name) -> Iterator[tuple[str, ...]]:
     return combinations(name.words, 2)
 
 
+def _is_among(name: Name, pairs: frozenset[tuple[str, ...]]) -> bool:
+    return len(name.words) > 1 and pairs.issuperset(pairwise(name.words))
+
+
 def _is_known_as_public(name: Name, cast: Cast) -> bool:
     lists, words = lexicon(), tuple("junior" if word == "jr" else word for word in name.words)
     if len(words) == 1:
         famous = words[0] in lists.public_surnames or words in lists.public_figures
         return famous or (words in cast.public and words[0] not in lists.given)
-    pairs = set(pairwise(name.words))
-    if pairs <= cast.introduced:
-        return False
-    return words in lists.public_figures or pairs <= cast.public
+    return words in lists.public_figures or _is_among(name, cast.public)
 
 
 def _identifies(reader: NameReader, name: Name, position: int) -> bool:

@@ -56,7 +56,7 @@ class Scan:
     def matches(self, pattern: re.Pattern[str], openers: frozenset[str]) -> Iterator[re.Match[str]]:
         """As `finditer` on the folded text, for a pattern whose matches all begin with one of these words."""
         position = 0
-        for index in () if openers.isdisjoint(self.vocabulary) else self.where(openers):
+        for index in self.where(present) if (present := openers & self.vocabulary) else ():
             if self.starts[index] >= position and (found := pattern.match(self.plain, self.starts[index])):
                 position = found.end()
                 yield found

@@ -40,7 +40,7 @@ _EMAILS = _compiled(
         rf"{_MAILBOX}(?: (?:ponto|underline|traco) \w{{1,30}}){{0,3}}(?:\s?@\s?| arroba )"
         rf"(?:[\w-]{{1,63}}(?:(?: ?\. ?| ponto | )(?:com|net|org|gov|edu|adv|jus|br)\b){{1,3}}|{_PROVIDER})",
     ),
-    ("EMAIL", rf"{_MAILBOX}[ ]?(?<![ .]n[oa] )(?<=[\w ])(?:gmail|hotmail)[ .]com(?:[ .]br)?\b"),
+    ("EMAIL", rf"{_MAILBOX}[ ]?(?<![ .]n[oa] )(?:gmail|hotmail)[ .]com(?:[ .]br)?\b"),
 )
 # In order: where two cover the same text, the first names it. A document is full of other numbers, so there
 # a shape counts only with its own punctuation.
@@ -110,7 +110,7 @@ def by_shape(scan: Scan, *, casual: bool) -> Iterator[Finding]:
     yield from _search(plain, with_letters[1:], stretches(plain, _CODE, 40, 40))
     if "br.gov.bcb.pix" in plain:
         yield from _search(plain, with_letters[:1], [(0, len(plain))])
-    if "@" in plain or not scan.vocabulary.isdisjoint(("arroba", "at", "com")):
+    if any(sign in plain for sign in ("@", "arroba", "at]", "at)", "(a)", "mail.com", "mail com")):
         yield from _search(plain, _EMAILS, stretches(plain, _AT, 130, 130))
     yield from _search(plain, _IN_CHATS * casual + _ANYWHERE, stretches(plain, _SEVEN_DIGITS, 4, 12))
     yield from (Finding(*found.span("key"), "PIX") for found in _PIX_KEY.found_in(scan))

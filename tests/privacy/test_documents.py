@@ -1,0 +1,77 @@
+import re
+
+import pytest
+
+from lastro.privacy import find_personal
+from lastro.privacy.findings import replaced
+
+
+def marked(text, context=""):
+    return replaced(text, find_personal(text, context), lambda found: f"«{text[found.start : found.end]}»")
+
+
+def bare(text):
+    return re.sub("[«»]", "", text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "LOCADORA: «Wlodzimira Przybylska», brasileira, RG nº «12.345.678-9» SSP/SP, CPF «529.982.247-25».",
+        "Pelo presente, «joão batista do nascimento» vende o imóvel por R$ 350.000,00 em 10/03/2021.",
+        "APELANTE: «J. P. DA S.» - APELADO: «M.A.F.» Alega «J. P. da S.» que paga.",
+        "A testemunha «Xisleide» viu tudo. Ouvida, «Xisleide» confirmou.",
+        "Segundo «Carla Menezes», vizinha, o réu chegou tarde.",
+        "O menor «Enzo Gabriel», nascido aos «3 de março de 2015», ajuizou em 12/05/2020.",
+        "Reclamante: «ANTONIO CARLOS BRANCO»\nRelator\nCTPS nº «12345», PIS «120.45678.90-1».",
+        "A autora «Rosa Leite» pediu danos morais em março, em 30 dias. O Sr. «Leite» e «Rosa» calaram.",
+        "O Sr. «Formiga» pagou. Depois, «Formiga» saiu.",
+        "«Marco Aurélio Tavares» assinou, e «Marco Aurélio» pagou.",
+        "O JUIZ CONDENOU «MARIA DA SILVA» AO PAGAMENTO.",
+        "Perante o juiz, «Maria da Silva» declarou. Na escola «Joana» chorou. Os réus são «Pedro» e «Caio».",
+        "Dr. «Tibúrcio Valadão» (OAB/SP «123.456»), tel. «(11) 3333-4444», «fulano@example.com».",
+        "ADVOGADO : «MARIO GOIS» E OUTRO(S) - «PE031235»",
+        "Agência «1234-5», conta corrente nº «98.765-4»; Ag. «0457» C/C «11223-0». Placas «ABC-1234».",
+        "residente na «Rua Barão de Itapetininga, nº 255, conj. 1208», CEP «01042-001», São Paulo.",
+        "Endereço: «SQS 308, Bloco C, apto 501», ou «Travessa das Flores s/n».",
+        "| Nome | Nascimento | Valor |\n|---|---|---|\n| «Rosa Flores» | «01/02/1990» | 1.200 |",
+        '{"nome": "«Jos\\u00e9 Kr\\u00fcger»", "texto": "o autor «Pedro\\nAlvarenga» pagou"}',
+        "<chunk>**«Gilvanete** Szy-\nmanski», «Jose\u0301» e «Joa\u0303o D&#39;Ávila»</chunk>",
+    ],
+)
+def test_personal_data_is_found_whole(text):
+    assert marked(bare(text)) == text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "REsp 1.234.567/SP, Rel. Min. Nancy Andrighi; processo nº 0001234-13.2020.8.26.0100; Ag 1.234.567.",
+        "Relator: Desembargador José Carlos Ferreira Alves. O juiz Paulo Roberto Fadigas indeferiu.",
+        "Os Desembargadores Rui Cascaldi (Presidente), Francisco Loureiro e Christine Santini.",
+        "LUIZ ANTONIO DE GODOY\nRelator\n\nAssim votou Luiz Antonio de Godoy.",
+        "Segundo Fredie Didier Jr. e Maria Helena Diniz, não. Como ensina Otaviano Prestes Malheiros, sim.",
+        "CAHUÊ, Marcos Vinícius. Posse. Rio de Janeiro: Forense, 1999. Ver Fulgêncio e Costa (2018).",
+        "A Lei Maria da Penha vale em João Pessoa, em Santa Catarina e na Comarca de Raul Soares.",
+        "Apelado: Ministério Público. Advogado: Defensoria Pública. Agravado: INSS. Fundação Getulio Vargas.",
+        "Nos termos do art. 541 c/c 255 do CC/2002, a conta de 2015 soma R$ 1.234.567,89 em 2019-2020.",
+        "O herdeiro fideicomissário, o credor pignoratício e a servidão de passagem por 10 anos.",
+        "Brasília, 7 de agosto de 2006; 185º da Independência e 118º da República.\n\nJOÃO SILVA\nAna Souza",
+        "[PESSOA_1], CPF [CPF_1], e a testemunha [NOME].",
+    ],
+)
+def test_what_is_public_stays(text):
+    assert marked(text) == text
+
+
+def test_a_chunk_knows_whom_its_document_introduced():
+    preamble = "Locador: Xandrik Vorpagel, RG 4455667. Fiadora: Rosa Leite. Rel. Min. Otávio Quintana Prado."
+    chunk = "«Vorpagel» («4.455.667») e «xandrik» pagam a «Rosa» a pasta rosa, diz Otávio Quintana Prado."
+    assert marked(bare(chunk), f"{preamble}\n{bare(chunk)}") == chunk
+    assert "«Vorpagel" not in marked(bare(chunk))
+
+
+def test_statutes_go_out_almost_as_they_are(corpus):
+    for name in ("constituicao_federal_2020.md", "lei_11788_estagio.txt"):
+        text = (corpus / "statutes" / name).read_text(encoding="utf-8")
+        assert sum(found.end - found.start for found in find_personal(text)) < len(text) / 1000
