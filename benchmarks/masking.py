@@ -1,6 +1,7 @@
 """Measures the masker: what it finds in chats, how much of a statute it takes, the second scan, its speed.
 
-    .venv/bin/python benchmarks/masking.py [--planted FILE] [--public FILE]... [--export FILE] [--misses]
+    .venv/bin/python benchmarks/masking.py [--planted FILE] [--public FILE...] [--decisions FILE...]
+        [--export FILE] [--misses]
 
 Prints Markdown, and exits with 1 if a target is missed.
 """
@@ -77,12 +78,26 @@ def speed_row(name, function, texts):
 
 def document_rows(paths):
     texts = [document.body for path in paths for document in read_file(path)]
+    speed = speed_row("Statutes and books", find_personal, texts)
     masked = sum(len(text[f.start : f.end].split()) for text in texts for f in find_personal(text))
     share = masked / sum(len(text.split()) for text in texts)
     return [
         ("Words masked in statutes and books", f"{share:.3%}", f"< {MOST_MASKED:.1%}", share < MOST_MASKED),
-        speed_row("Documents", find_personal, texts),
+        speed,
     ]
+
+
+def decision_rows(paths):
+    """The names found in the decisions as written, and how many are still found whole in lower case."""
+    texts = [path.read_text(encoding="utf-8") for path in paths]
+    speed = speed_row("Decisions", find_personal, texts)
+    names = whole = 0
+    for text in texts:
+        covered = {i for found in find_personal(text.lower()) for i in range(found.start, found.end)}
+        for name in (found for found in find_personal(text) if found.kind == "PESSOA"):
+            names += 1
+            whole += all(i in covered for i in range(name.start, name.end) if text[i].isalpha())
+    return [("Names still masked whole in lower case", f"{whole} of {names}", "", True), speed]
 
 
 def export_rows(path):
@@ -109,6 +124,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--planted", type=Path, help="JSON Lines with text, secrets and keep")
     parser.add_argument("--public", type=Path, nargs="+", default=[], help="statutes and books")
+    parser.add_argument("--decisions", type=Path, nargs="+", default=[], help="plain text that names people")
     parser.add_argument("--export", type=Path, help="chats with little personal data")
     parser.add_argument("--misses", action="store_true", help="prints each chat that was masked wrongly")
     arguments = parser.parse_args()
@@ -117,6 +133,7 @@ def main():
         sets["Planted"] = list(planted(arguments.planted))
     rows = [row for name, chats in sets.items() for row in chat_rows(name, chats, arguments.misses)]
     rows += document_rows(arguments.public) if arguments.public else []
+    rows += decision_rows(arguments.decisions) if arguments.decisions else []
     conclude(rows + (export_rows(arguments.export) if arguments.export else []))
 
 

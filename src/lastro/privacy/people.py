@@ -166,7 +166,7 @@ def _after_role(reader: NameReader, first: int, cue: re.Match[str], *, human: bo
     if shape is Shape.WORDLIKE:
         return (
             name
-            if several or (written.istitle() and labelled != ".") or (human and labelled == ":")
+            if several or (written.istitle() and labelled not in (".", "|")) or (human and labelled == ":")
             else None
         )
     # One unknown word in upper case is more likely an agency's acronym.
@@ -228,7 +228,9 @@ def _is_known_as_public(name: Name, cast: Cast) -> bool:
     if len(words) == 1:
         famous = words[0] in lists.public_surnames or words in lists.public_figures
         return famous or (words in cast.public and words[0] not in lists.given)
-    return words in lists.public_figures or _is_among(name, cast.public)
+    # A list of names with nothing between them reads as one name.
+    in_pairs = {word for pair in pairwise(name.words) if pair in cast.public for word in pair}
+    return words in lists.public_figures or in_pairs.issuperset(name.words)
 
 
 def _identifies(reader: NameReader, name: Name, position: int) -> bool:
@@ -254,7 +256,8 @@ def _mentions(reader: NameReader, cast: Cast, settled: set[int]) -> Iterator[Nam
         if index < position or index in settled or scan.written(index).lower() == "março":
             continue
         name = reader.starting(index)
-        if reader.shape(index) in (Shape.WORDLIKE, Shape.ORDINARY) and name.words[:2] not in cast.introduced:
+        wordlike = reader.shape(index) in (Shape.WORDLIKE, Shape.ORDINARY)
+        if (wordlike or name.words[0] in lexicon().mostly_names) and name.words[:2] not in cast.introduced:
             written = scan.written(index)
             shouted = written.isupper() and not (scan.written(index - 1) + scan.written(index + 1)).isupper()
             phrase = len(name.words) > 1 and name.words[1] not in cast.private

@@ -59,7 +59,7 @@ _PUBLISHED = re.compile(
 )
 _CITED = re.compile(
     r",?\s(?:et\.?\sal|leciona|ensina|preleciona|em\ssua\s(?:\w{1,12}\s)?obra|apud|op\.\scit|ob\.\scit)"
-    r"|\s?\((?:(?:19|20)\d\d[a-z]?(?:[,:;]\s?(?:p|\d)[^()]{0,20})?\)|coord|org)"
+    r"|(?:\s[e&]\s[a-z]{2,20})?\s?\((?:(?:19|20)\d\d[a-z]?(?:[,:;]\s?(?:p|\d)[^()]{0,20})?\)|coord|org)"
     r""
     r"|(?:(?:[;,]|\se|\s&)\s[a-z]{2,20}){0,3},?\s(?:19|20)\d\d[a-z]?(?:\)|,\sp\b|,\s\d{1,4}\))"
 )
