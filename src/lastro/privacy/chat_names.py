@@ -1,5 +1,6 @@
 """Finds the people in a chat: those whom it introduces, and those whose names need no introduction."""
 
+import re
 from collections.abc import Iterator
 
 from lastro.privacy.findings import Finding
@@ -26,6 +27,7 @@ _PERSON = Phrases(
     r"| d[oa](?= \w+inh[oa]))? (?=[a-z])",
 )
 _ARTICLES = word_set("a o da do pra pro pela pelo com")
+_JOINED = re.compile(r"(?<![\w.@])[a-z\d]{1,30}(?:[._][a-z\d]{1,30}){1,5}\b(?!@)")
 # Parts of how someone is called.
 _FAMILIAR = word_set("dona seu")
 
@@ -43,7 +45,8 @@ def find_names(scan: Scan, known: frozenset[str]) -> tuple[list[Finding], frozen
         if reader.shape(index) in (Shape.GIVEN, Shape.SURNAME, Shape.UNKNOWN) or word in WORDLIKE_NAMES
     )
     spans = [*((name.start, name.end) for name in names), *mentions(scan, words)]
-    return [Finding(_with_title(scan, start), end, "PESSOA") for start, end in spans], words
+    people = [Finding(_with_title(scan, start), end, "PESSOA") for start, end in spans]
+    return [*people, *_user_names(scan, spans)], words
 
 
 def _cued(reader: NameReader) -> Iterator[Name]:
@@ -76,6 +79,16 @@ def _familiar(reader: NameReader) -> Iterator[Name]:
             (spoken_of or spoken_to) and lists.is_nickname(word)
         ):
             yield reader.starting(index)
+
+
+def _user_names(scan: Scan, names: list[tuple[int, int]]) -> Iterator[Finding]:
+    """Words joined by dots or underscores, of which one is a name: `tatah.oliveira`."""
+    starts = {start for start, _ in names}
+    for found in _JOINED.finditer(scan.text) if names else ():
+        if not starts.isdisjoint(range(*found.span())) and not found[0].startswith(
+            ("sr.", "sra.", "dr.", "dra.")
+        ):
+            yield Finding(*found.span(), "USUARIO")
 
 
 def _with_title(scan: Scan, start: int) -> int:

@@ -227,7 +227,10 @@ class NameReader:
             return True
         if written.islower():
             adjacent = name.indexes[1] == name.indexes[0] + 1
-            return rest[0] is Shape.SURNAME or (adjacent and rest[0] is Shape.GIVEN) or self._is_pair(name)
+            surnames = sum(word in self._lexicon.wordlike_surnames for word in name.words[1:])
+            full = first is Shape.UNKNOWN and adjacent and (surnames > 1 or Shape.SURNAME in rest)
+            named = rest[0] is Shape.SURNAME or (adjacent and rest[0] is Shape.GIVEN)
+            return named or full or self._is_pair(name)
         if rest[0] in _NAMES or (rest[0] is not Shape.ORDINARY and Shape.SURNAME in rest):
             return True
         if first is Shape.WORDLIKE:

@@ -89,7 +89,9 @@ _CODE = re.compile(r"[0-9](?:[a-z][0-9]|(?<=[a-z][0-9])|(?<=[-/*•][0-9])|(?<=[
 _AT = re.compile(r"@|arroba|at[\])]|\(a\)\w|mail[ .]com")
 _TOLL_FREE = re.compile(r"0[38]00[ .-]?\d{3}[ .-]?\d{4}")
 MONTH_AND_YEAR = r"(?<![\d/])(?:0?[1-9]|1[0-2])[ ]?/[ ]?(?:20)?\d\d(?![\d/])"
-_AFTER_CARD = re.compile(rf"[ ,;|-]{{1,3}}{MONTH_AND_YEAR}(?:[ ,;|-]{{1,3}}\d{{3,4}}\b)?")
+_AFTER_CARD = re.compile(
+    rf"[ ,;|-]{{1,3}}(?:{MONTH_AND_YEAR}(?:[ ,;|-]{{1,3}}\d{{3,4}}\b)?|cod(?:igo)?[ .:]{{1,2}}\d{{3,4}}\b)"
+)
 
 _DIGIT_WORDS = word_set("zero um uma dois duas tres quatro cinco seis meia sete oito nove")
 _NUMBER_WORDS = _DIGIT_WORDS | word_set("""
