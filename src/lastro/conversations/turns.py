@@ -63,7 +63,10 @@ def normalise(text: str) -> str:
 
 def tidy(text: str) -> str:
     """Without blank lines, invisible characters and runs of spaces."""
-    lines = _LINE_BREAK.split(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)))
+    if text.replace("\n", "").isprintable() and "<br" not in text and "_x000D_" not in text:
+        lines = unicodedata.normalize("NFC", text).split("\n")  # The same, several times faster.
+    else:
+        lines = _LINE_BREAK.split(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)))
     return "\n".join(filter(None, (" ".join(line.split()) for line in lines)))
 
 

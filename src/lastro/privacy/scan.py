@@ -5,9 +5,10 @@ import html
 import re
 import unicodedata
 from bisect import bisect_right
-from collections.abc import Container, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import accumulate, compress, count
+from itertools import accumulate, chain
 
 from lastro.privacy.findings import Finding
 from lastro.privacy.words import fold
@@ -32,11 +33,15 @@ class Scan:
         self.words: list[str] = pieces[1::2]
         self.gaps: list[str] = pieces[::2]
         self.starts = list(accumulate(map(len, pieces)))[::2]
-        self.vocabulary = set(self.words)
+        self._places: defaultdict[str, list[int]] = defaultdict(list)
+        for index, word in enumerate(self.words):
+            self._places[word].append(index)
+        self.vocabulary = set(self._places)
 
-    def where(self, wanted: Container[str]) -> Iterator[int]:
-        """The indexes of these words."""
-        return compress(count(), map(wanted.__contains__, self.words))
+    def where(self, wanted: Iterable[str]) -> list[int]:
+        """The indexes of these words, in order."""
+        present = self.vocabulary.intersection(wanted)
+        return sorted(chain.from_iterable(map(self._places.__getitem__, present))) if present else []
 
     def word(self, index: int) -> str:
         """Empty beyond either end."""
@@ -56,7 +61,7 @@ class Scan:
     def matches(self, pattern: re.Pattern[str], openers: frozenset[str]) -> Iterator[re.Match[str]]:
         """As `finditer` on the folded text, for a pattern whose matches all begin with one of these words."""
         position = 0
-        for index in self.where(present) if (present := openers & self.vocabulary) else ():
+        for index in self.where(openers):
             if self.starts[index] >= position and (found := pattern.match(self.plain, self.starts[index])):
                 position = found.end()
                 yield found
