@@ -3,12 +3,12 @@
 import re
 import threading
 from collections.abc import Callable
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import Any
 
 from lastro.errors import LastroError
 from lastro.model import Hit
-from lastro.pipeline.quoting import sources_of
+from lastro.pipeline.quoting import source_for
 from lastro.privacy.findings import Finding
 from lastro.privacy.gate import Gate
 from lastro.privacy.sources import Source
@@ -40,11 +40,9 @@ class MaskedHits:
                 raise LastroError(self._gate.mask(str(error))) from None
 
     def _masked_hit(self, hit: Hit) -> dict[str, Any]:
-        vault = self._vault
         # A Qdrant server may be searched from a machine that has not the vault's files.
-        at_hand = vault.manifest_path(hit.document).exists()
-        sources = sources_of(vault, vault.manifest(hit.document))() if at_hand else ()
-        self._gate.use(_near(hit, source) for source in sources)
+        at_hand = self._vault.manifest_path(hit.document).exists()
+        self._gate.use([_source_of(self._vault, hit)] if at_hand else [])
         return {name: self._masked(name, value) for name, value in asdict(hit).items()}
 
     def _masked(self, field: str, value: Any) -> Any:
@@ -62,9 +60,10 @@ class MaskedHits:
         return value
 
 
-def _near(hit: Hit, source: Source) -> Source:
-    if len(text := source.text) <= LONGEST_SCANNED:
-        return source
-    at = max(text.find(hit.text), 0)
-    around = text[max(at - SCANNED_CHARS, 0) : at + len(hit.text) + SCANNED_CHARS]
-    return replace(source, text="\n\n".join([text[:SCANNED_CHARS], around, text[-SCANNED_CHARS:]]))
+def _source_of(vault: Vault, hit: Hit) -> Source:
+    manifest, text = vault.manifest(hit.document), vault.full_text(hit.document) or hit.text
+    if len(text) > LONGEST_SCANNED:
+        at = hit.start or 0
+        around = text[max(at - SCANNED_CHARS, 0) : at + len(hit.text) + SCANNED_CHARS]
+        text = "\n\n".join([text[:SCANNED_CHARS], around, text[-SCANNED_CHARS:]])
+    return source_for(text, manifest.kind, manifest.title, manifest.author, manifest.record_id is not None)

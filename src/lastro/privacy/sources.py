@@ -7,10 +7,10 @@ the chunk before, or that a model has reworded in a claim. So the whole document
 import re
 import threading
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import pairwise, takewhile
+from itertools import pairwise
 
 from lastro.privacy.documents import find_personal
 from lastro.privacy.findings import Finding, merged
@@ -19,16 +19,19 @@ from lastro.privacy.words import fold
 
 # So many characters beside a value tell its place in a text that quotes the document.
 ANCHOR_CHARS = 16
-# A shorter value, such as a house's number, is masked only in its own place.
+# A shorter value, such as a house's number, is too common to look for elsewhere.
 SHORTEST_VALUE = 3
 # The most punctuation and spacing between two words of a value.
 WIDEST_GAP = 5
+# The most that is looked for of a value that was cut.
+LONGEST_PART = 200
 DOCUMENTS_CACHED = 32
 
 _WORD = re.compile(r"[^\W_]+")
 # Where a quotation stops: at a line's end, a prompt's tag or an ellipsis.
-_CUT_AFTER = re.compile(r"[ \t]*(?:[\n<…]|\Z)")
-_CUT_BEFORE = re.compile(r"(?:[\n>…]|\A|: )[ \t]*\Z")
+_CUT_AFTER = re.compile(r"(?<=\S)[ \t]*+(?:[\n<…]|\Z)")
+# Where it starts, in the text read backwards. A prompt may put a label before it, such as `Obra: `.
+_CUT_BEFORE_BACKWARDS = re.compile(r"(?<=\S)[ \t]*+(?:[\n>…]|(?<= ):|\Z)")
 # `476` is not in `1.476`, nor in `476,50`.
 _INSIDE_A_NUMBER = re.compile(r"(?<=\d[.,])\d|(?<=\d)[.,]\d")
 
@@ -49,27 +52,30 @@ class Values:
 
     def __init__(self, values: Iterable[tuple[str, str]]) -> None:
         """`values` are (kind, value) pairs."""
-        self._by_first_word: dict[str, dict[tuple[str, ...], tuple[str, str]]] = defaultdict(dict)
+        self._by_words: dict[tuple[str, ...], tuple[str, str]] = {}
+        # By a value's first word, how many words it may have.
+        self._lengths: dict[str, set[int]] = defaultdict(set)
         self._spellings: set[str] = set()
         for kind, value in values:
             words = tuple(_WORD.findall(fold(value)))
             if len("".join(words)) >= SHORTEST_VALUE:
-                self._by_first_word[words[0]].setdefault(words, (kind, value))
+                self._by_words.setdefault(words, (kind, value))
+                self._lengths[words[0]].add(len(words))
                 self._spellings.update(_WORD.findall(value) if len(words) == 1 else ())
 
     def find(self, text: str) -> Iterator[Finding]:
         """In any case and punctuation. But `Rosa` is not in `a pasta rosa`: one word must keep its case."""
-        words = list(_WORD.finditer(fold(text))) if self._by_first_word else []
+        words = list(_WORD.finditer(fold(text))) if self._by_words else []
         for at, first in enumerate(words):
-            for wanted, (kind, value) in self._by_first_word.get(first[0], {}).items():
-                run = words[at : at + len(wanted)]
-                start, end = first.start(), run[-1].end()
-                if not _spells(run, wanted) or any(_INSIDE_A_NUMBER.match(text, n) for n in (start, end)):
+            for length in self._lengths.get(first[0], ()):
+                run = words[at : at + length]
+                if not ((known := self._by_words.get(tuple(word[0] for word in run))) and _is_whole(run)):
                     continue
+                (kind, value), start, end = known, first.start(), run[-1].end()
                 # With the bracket of `(11) 97654-3210`, so that it has the same token everywhere.
                 if (exact := text.find(value, max(start - WIDEST_GAP, 0), end + WIDEST_GAP)) >= 0:
                     yield Finding(min(exact, start), max(exact + len(value), end), kind)
-                elif len(wanted) > 1 or text[start:end] in self._spellings:
+                elif len(run) > 1 or text[start:end] in self._spellings:
                     yield Finding(start, end, kind)
 
 
@@ -78,36 +84,41 @@ class Scan:
 
     def __init__(self, document: str) -> None:
         found = find_personal(document)
-        self.values = [(each.kind, document[each.start : each.end]) for each in found]
+        self.values = list(dict.fromkeys((each.kind, document[each.start : each.end]) for each in found))
         self.lookalikes = lookalikes_in(document)
         self._known = Values(self.values)
+        found = merged([*found, *self._known.find(document)])
         plain = _unescaped(document)
-        self._places = {
-            (
-                each.kind,
-                plain[max(each.start - ANCHOR_CHARS, 0) : each.start],
-                plain[each.start : each.end],
-                plain[each.end : each.end + ANCHOR_CHARS],
-            ): None
-            for each in merged([*found, *self._known.find(document)])
-        }
+        self._openings = _Openings(plain, found)
+        # A value's ending is its opening in the text read backwards.
+        self._endings = _Openings(plain[::-1], [_mirrored(each, plain) for each in found])
 
     def find(self, text: str) -> Iterator[Finding]:
-        """The document's values in the text, and the parts of those that a cut has halved."""
+        """The document's values in the text, and what a cut has left of those at the edges of a quotation."""
         yield from self._known.find(text)
         plain = _unescaped(text)
-        for kind, before, value, after in self._places:
-            for at in _occurrences(before, plain):
-                start = at + len(before)
-                part = _shared_start(plain[start : start + len(value)], value)
-                end = start + len(part)
-                if part and (_CUT_AFTER.match(text, end) or plain.startswith(value + after[:1], start)):
-                    yield Finding(start, end, kind)
-            for end in _occurrences(after, plain):
-                part = _shared_start(plain[max(end - len(value), 0) : end][::-1], value[::-1])
-                start = end - len(part)
-                if part and _CUT_BEFORE.search(text, max(start - WIDEST_GAP, 0), start):
-                    yield Finding(start, end, kind)
+        yield from self._openings.find(plain, _CUT_AFTER.finditer(text))
+        endings = self._endings.find(plain[::-1], _CUT_BEFORE_BACKWARDS.finditer(text[::-1]))
+        yield from (_mirrored(each, plain) for each in endings)
+
+
+class _Openings:
+    """Tells the first part of a value by the words that come before it in its document."""
+
+    def __init__(self, document: str, findings: Sequence[Finding]) -> None:
+        self._longest = min(max((each.end - each.start for each in findings), default=0), LONGEST_PART)
+        # By the text before them, the values and their kinds.
+        self._values: dict[str, dict[str, str]] = defaultdict(dict)
+        for each in findings:
+            self._values[_anchor(document, each.start)][document[each.start : each.end]] = each.kind
+
+    def find(self, text: str, cuts: Iterable[re.Match[str]]) -> Iterator[Finding]:
+        for end in (cut.start() for cut in cuts):
+            for start in range(max(end - self._longest, 0), end):
+                for value, kind in self._values.get(_anchor(text, start), {}).items():
+                    if value.startswith(text[start:end]):
+                        yield Finding(start, end, kind)
+                        break
 
 
 def scan_of(source: Source) -> Scan:
@@ -121,21 +132,18 @@ def _scan(document: str) -> Scan:
     return Scan(document)
 
 
-def _spells(run: list[re.Match[str]], wanted: tuple[str, ...]) -> bool:
-    close = all(word.start() - last.end() <= WIDEST_GAP for last, word in pairwise(run))
-    return close and tuple(word[0] for word in run) == wanted
+def _is_whole(run: Sequence[re.Match[str]]) -> bool:
+    """Whether the words stand together, and are no part of a longer number."""
+    inside = any(_INSIDE_A_NUMBER.match(run[0].string, at) for at in (run[0].start(), run[-1].end()))
+    return not inside and all(word.start() - last.end() <= WIDEST_GAP for last, word in pairwise(run))
 
 
-def _shared_start(one: str, other: str) -> str:
-    same = takewhile(lambda pair: pair[0] == pair[1], zip(one, other, strict=False))
-    return "".join(character for character, _ in same).rstrip()
+def _anchor(text: str, at: int) -> str:
+    return text[max(at - ANCHOR_CHARS, 0) : at]
 
 
-def _occurrences(anchor: str, text: str) -> Iterator[int]:
-    at = text.find(anchor) if len(anchor) == ANCHOR_CHARS else -1
-    while at >= 0:
-        yield at
-        at = text.find(anchor, at + 1)
+def _mirrored(finding: Finding, text: str) -> Finding:
+    return Finding(len(text) - finding.end, len(text) - finding.start, finding.kind)
 
 
 def _unescaped(text: str) -> str:
