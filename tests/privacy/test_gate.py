@@ -33,7 +33,7 @@ def test_a_value_has_one_token_in_every_request_about_a_document_and_in_any_case
         (r"**\[PESSOA\_1\]** ([CPF_01])", f"**{NAME}** ({CPF})"),
         ("o CPF [CPF], do [Telefone]", f"o CPF {CPF}, do {PHONE}"),
         ("[PESSOA_7], pessoa_12 e [EMPRESA_1]", f"{UNKNOWN}, {UNKNOWN} e {UNKNOWN}"),
-        ("uma pessoa 1 vez; CPF 1.234; art_5; [nota 1]; [sic]; [^1]; Pessoa 2", None),
+        ("uma pessoa 1 vez; CPF 1.234; codigo_16; [nota 1]; [sic]; [^1]; Pessoa 2", None),
     ],
 )
 def test_values_are_put_back_however_the_model_writes_their_tokens_and_never_guessed(reply, restored):

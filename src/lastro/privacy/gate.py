@@ -1,5 +1,6 @@
 """The one masker that every text passes on its way to an LLM or a web search."""
 
+import re
 from collections.abc import Collection, Iterable, Iterator
 from typing import Any, NewType
 
@@ -17,8 +18,10 @@ class Gate:
     """Masks one request and its repair, and puts the values back into the reply.
 
     >>> gate = Gate([Source("O fiador tem o CPF 529.982.247-25.")])
-    >>> gate.mask("Resuma: O fiador tem o CPF 529.982")
-    'Resuma: O fiador tem o CPF [CPF_2]'
+    >>> gate.mask("Resuma: o fiador, de CPF 529.982.247-25")
+    'Resuma: o fiador, de CPF [CPF_1]'
+    >>> gate.restore({"resumo": "Fiador: [CPF_1]."})
+    {'resumo': 'Fiador: 529.982.247-25.'}
     """
 
     def __init__(self, sources: Iterable[Source] = ()) -> None:
@@ -70,11 +73,11 @@ class Gate:
     def _findings(self, text: str) -> Iterator[Finding]:
         for scan in self._scans.values():
             yield from scan.find(text)
-        authors = [source.author for source in self._scans if source.author]
+        # In a lawsuit, `Autor:` names a party.
+        for author in (source.author for source in self._scans if source.author):
+            text = re.sub(rf"(?<!\w){re.escape(author)}(?!\w)", "§" * len(author), text)
         for context in [source.text for source in self._scans] or [""]:
-            for found in find_personal(text, context):
-                if not (found.kind == "PESSOA" and any(text[found.start : found.end] in a for a in authors)):
-                    yield found
+            yield from find_personal(text, context)
 
 
 def _is_within(finding: Finding, spans: Iterable[tuple[int, int]]) -> bool:

@@ -64,9 +64,9 @@ class Tokens:
         def token(finding: Finding) -> str:
             value = " ".join(text[finding.start : finding.end].replace("**", "").split())
             name = self._name_of(finding.kind, value)
-            # A heading's capitals would read badly in a sentence.
-            if name not in self._sent or self._sent[name].isupper():
-                self._sent[name] = value
+            # A heading's capitals, or a file name's lack of them, would read badly in a sentence.
+            spellings = self._sent.get(name, value), value
+            self._sent[name] = min(spellings, key=lambda each: (each.islower(), each.isupper()))
             return _token(name)
 
         return replaced(text, findings, token)
@@ -110,7 +110,7 @@ class Tokens:
         values = [value for (its_kind, _), value in self._sent.items() if its_kind == kind]
         if not number:
             return values[0] if len(values) == 1 else None
-        made_up = NUMBERED.fullmatch(written[0]) or (values and written["joint"].endswith("_"))
+        made_up = NUMBERED.fullmatch(written[0]) or ((values or kind == "PESSOA") and written["joint"].endswith("_"))
         return UNKNOWN if made_up or (values and written["opens"]) else None
 
 

@@ -6,6 +6,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from lastro.privacy.findings import KINDS
 from lastro.privacy.tokens import ANY_TOKEN
 from lastro.web.local_runs import command_for
 
@@ -14,7 +15,7 @@ SHOWN_CHARS = 20_000
 
 @dataclass
 class SentText:
-    # How many places were masked in the whole file, by the word of their token.
+    # How many places were masked in the whole file, by the kind of data.
     masked: Counter[str] = field(default_factory=Counter)
     # The opening of what would be sent.
     text: str = ""
@@ -36,7 +37,8 @@ def outgoing_of(vault: Path, path: Path, conversations: bool) -> SentText:
     outgoing = SentText()
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as child:
         for preview in map(json.loads, child.stdout or ()):
-            outgoing.masked.update(preview["masked"])
+            for word, count in preview["masked"].items():
+                outgoing.masked[KINDS.get(word, word)] += count
             text = "\n\n".join(filter(None, [outgoing.text, preview["text"]]))
             outgoing.text, outgoing.is_cut = text[:SHOWN_CHARS], len(text) > SHOWN_CHARS
     return outgoing

@@ -152,7 +152,9 @@ def _in_graph(workspace: Workspace, query: str) -> _Found:
     claims = [row["text"] for row in workspace.graph.query(_CLAIMS, {"keys": [row["key"] for row in rows]})]
     words = set(terms(query))
     claims.sort(key=lambda claim: -len(words.intersection(terms(claim))))
-    lines = [f"{row['document']}, {row['chunk']}: {row['relation']} {row['name']}" for row in rows]
+    lines = [
+        f"{row['document']}, {row['chunk'] or 'trecho'}: {row['relation']} {row['name']}" for row in rows
+    ]
     lines += [f"- {claim}" for claim in claims[:MOST_CLAIMS]]
     return _Found("\n".join(lines), tuple(row["slug"] for row in rows))
 
