@@ -110,8 +110,9 @@ class Tokens:
         values = [value for (its_kind, _), value in self._sent.items() if its_kind == kind]
         if not number:
             return values[0] if len(values) == 1 else None
-        made_up = NUMBERED.fullmatch(written[0]) or ((values or kind == "PESSOA") and written["joint"].endswith("_"))
-        return UNKNOWN if made_up or (values and written["opens"]) else None
+        # `codigo_16` and `[nota 1]` are of no kind that the model was shown.
+        made_up = NUMBERED.fullmatch(written[0]) or (_is_marked(written) and (values or kind == "PESSOA"))
+        return UNKNOWN if made_up else None
 
 
 def lookalikes_in(text: str) -> frozenset[_Name]:
