@@ -205,7 +205,9 @@ def test_an_assistant_gets_tokens_and_can_search_and_filter_by_them(office):
 
 def test_mask_shows_each_source_as_it_was_sent_and_needs_no_vault(office, user):
     sent = " ".join("".join(office.prompts).split())
-    files = [path for path in office.sources.rglob("[!.]*.*") if path.parent.name not in ("curso", ".versions")]
+    files = [
+        path for path in office.sources.rglob("[!.]*.*") if path.parent.name not in ("curso", ".versions")
+    ]
 
     for path in (*files, office.sources / "curso"):
         (preview,) = user.run("mask", path, "--json").lines

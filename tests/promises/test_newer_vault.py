@@ -34,14 +34,17 @@ ARGUMENTS = {
     "eval retrieval": "--draft 1",
     "graph": "RETURN(1)",
     "ingest": "a.md",
+    "mask": "a.csv",
     "reference import": "a.csv",
     "remove": "locacao",
+    "restore": "locacao",
     "search": "prazo",
     # No such port: a server that is not refused then fails the test, and does not hold it up.
     "serve": "--port 65536",
     "text": "a.md",
     "up": "--port 65536",
     "verify": "a.md",
+    "versions": "locacao",
 }
 
 
