@@ -4,16 +4,15 @@ They are read on first use, and all are in folded form: lower case, without acce
 """
 
 import csv
-import gzip
 import re
 import tomllib
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
-from importlib.resources import files
-from itertools import combinations
+from itertools import combinations, islice
 
 from lastro.bundled import bundled
+from lastro.privacy.dictionary import Dictionary
 from lastro.privacy.words import GIVEN_NAMES, NOT_NAMES, PARTICLES, fold
 
 # The dictionaries hold proper names too. An entry that is the name of this many people is there as a name.
@@ -47,8 +46,10 @@ class Lexicon:
     wordlike_given: dict[str, int]
     wordlike_surnames: frozenset[str]
     popular_wordlike: frozenset[str]
-    # Portuguese and English words, less the names above that are no ordinary word.
-    words: frozenset[str]
+    # The words that the dictionaries lack, to which those are added as they are looked up.
+    words: set[str]
+    portuguese: Dictionary
+    english: Dictionary
     # Each is a name's words, without its particles.
     places: frozenset[tuple[str, ...]]
     public_figures: frozenset[tuple[str, ...]]
@@ -57,6 +58,19 @@ class Lexicon:
     def is_name(self, word: str) -> bool:
         """Whether it is a known name and nothing else."""
         return word in self.given or word in self.surnames
+
+    def unlisted(self, words: set[str]) -> list[str]:
+        """Those that are names, or are in no list of words."""
+        return [word for word in words - self.words if not self._is_listed(word)]
+
+    def _is_listed(self, word: str) -> bool:
+        if (
+            word not in self.words
+            and not self.is_name(word)
+            and (word in self.portuguese or word in self.english)
+        ):
+            self.words.add(word)
+        return word in self.words
 
     def may_open_a_name(self, word: str) -> bool:
         """Of an ordinary word: `Rosa Dias` is a name, and `Segundo Fulano` is one from its second word."""
@@ -84,7 +98,7 @@ class Lexicon:
 
     def is_ordinary(self, word: str) -> bool:
         """Whether it is a word of the language, even if derived or drawn out: `reagendamento`, `oiii`."""
-        if word in self.words:
+        if self._is_listed(word):
             return True
         if self.is_name(word):
             return False
@@ -94,7 +108,7 @@ class Lexicon:
         if (stem := _DIMINUTIVE.sub("", word.removesuffix("s"))) != word.removesuffix("s") and len(stem) > 4:
             stems += [stem, stem + "a", stem + "o", stem + "e"]
         derived = len(word) > 6 and _DERIVED.search(word, len(word) - 8)
-        return bool(derived) or any(len(stem) > 1 and stem in self.words for stem in stems)
+        return bool(derived) or any(len(stem) > 1 and self._is_listed(stem) for stem in stems)
 
 
 @cache
@@ -102,7 +116,7 @@ def lexicon() -> Lexicon:
     folder = bundled("include") / "reference"
     lists = tomllib.loads((folder / "masking.toml").read_text(encoding="utf-8"))
     with (folder / "prenomes.csv").open(encoding="utf-8", newline="") as file:
-        census = {name.lower(): int(people) for name, people in list(csv.reader(file))[1:]}
+        census = {name.lower(): int(people) for name, people in islice(csv.reader(file), 1, None)}
     with (folder / "ministros.csv").open(encoding="utf-8", newline="") as file:
         ministers = [
             row[column] for row in csv.DictReader(file) for column in ("nome_completo", "nome_usual")
@@ -111,18 +125,19 @@ def lexicon() -> Lexicon:
     wordlike_surnames = frozenset(lists["wordlike_surnames"].split())
     mostly_names = frozenset(lists["mostly_names"].split())
     wordlike_given = set(lists["wordlike_given_names"].split()) - mostly_names
-    words = {*_dictionary("pt"), *everyday, *wordlike_given, *wordlike_surnames}
-    # English is the rarer in these texts, so its words give way to names sooner.
-    words.update(word for word in _dictionary("en") if census.get(word, 0) < _PEOPLE_OF_A_WORDLIKE_NAME)
+    portuguese, english = Dictionary("pt"), Dictionary("en")
     surnames = frozenset(lists["surnames"].split()) - wordlike_surnames
     excluded = everyday | wordlike_given | wordlike_surnames | surnames - GIVEN_NAMES
     given = {
         name: people
         for name, people in census.items()
-        if name not in excluded and len(name) > 2 and (people >= _PEOPLE_OF_A_NAME or name not in words)
+        if name not in excluded
+        and len(name) > 2
+        and (people >= _PEOPLE_OF_A_NAME or name not in portuguese)
+        # English is the rarer in these texts, so its words give way to names sooner.
+        and (people >= _PEOPLE_OF_A_WORDLIKE_NAME or name not in english)
     }
     rare = {name for name, people in census.items() if people >= _PEOPLE_OF_A_WORDLIKE_NAME} - given.keys()
-    words.difference_update(given, surnames)
     figures = [name_key(name) for name in lists["public_figures"].split(",")]
     common = surnames | wordlike_surnames | wordlike_given | given.keys()
     return Lexicon(
@@ -133,7 +148,9 @@ def lexicon() -> Lexicon:
         | {name: max(census.get(name, 0), _PEOPLE_OF_A_NAME) for name in wordlike_given},
         wordlike_surnames=wordlike_surnames,
         popular_wordlike=frozenset(name for name in wordlike_given if census.get(name, 0) >= _PEOPLE_OF_MANY),
-        words=frozenset(words),
+        words=(everyday | wordlike_given | wordlike_surnames) - surnames,
+        portuguese=portuguese,
+        english=english,
         places=frozenset(map(name_key, lists["places"].split(","))),
         public_figures=frozenset(
             [*map(name_key, ministers), *(form for name in figures for form in _short(name, common))]
@@ -162,11 +179,3 @@ def _short(name: tuple[str, ...], common: Container[str]) -> Iterator[tuple[str,
                 or not all(word in common for word in form)
             ):
                 yield form
-
-
-def _dictionary(language: str) -> list[str]:
-    """pyspellchecker's list, folded as bytes: its own loader takes several times as long."""
-    packed = (files("spellchecker") / "resources" / f"{language}.json.gz").read_bytes()
-    latin = gzip.decompress(packed).decode().encode("latin-1", "ignore")
-    folding = fold(bytes(range(256)).decode("latin-1")).encode("latin-1", "replace")
-    return latin.translate(folding).decode("latin-1").split('"')[1::2]

@@ -83,7 +83,7 @@ class NameReader:
         self._lexicon = lists = lexicon()
         self._shapes = dict.fromkeys(scan.vocabulary & lists.wordlike_given.keys(), Shape.WORDLIKE)
         self._shapes |= dict.fromkeys(scan.vocabulary & lists.wordlike_surnames, Shape.WORDLIKE)
-        for word in scan.vocabulary - lists.words:
+        for word in lists.unlisted(scan.vocabulary):
             if word in lists.given:
                 self._shapes[word] = Shape.GIVEN
             elif word in lists.surnames or _FOREIGN_SURNAME.fullmatch(word[-30:]):

@@ -21,7 +21,7 @@ _LONGEST_ACRONYM = 5
 def rare_terms(text: str) -> list[tuple[str, Finding]]:
     """Each word that is not of the language and each long number, in folded form, with its place."""
     scan, lists = Scan(_HOST.sub(lambda host: "§" * len(host[0]), text)), lexicon()
-    rare = {word for word in scan.vocabulary - lists.words if not lists.is_ordinary(word)}
+    rare = {word for word in lists.unlisted(scan.vocabulary) if not lists.is_ordinary(word)}
     terms = [
         (scan.words[index], Finding(scan.starts[index], scan.end(index), "PALAVRA"))
         for index in scan.where(rare)
