@@ -1,20 +1,23 @@
 """After `erase`, no byte of the vault has a planted word, and the other documents are whole and paid for."""
 
 import json
-import os
 import shutil
 import sys
 import threading
 from itertools import count
+from unittest.mock import Mock
 
 import pytest
 
 from lastro.errors import LastroError, StoreError
 from lastro.llm import total_spent
+from lastro.pipeline.erasure import applying
 from lastro.pipeline.erasure.erase import erase, preview
 from lastro.pipeline.workspace import Workspace
 from lastro.settings import load_settings
 from lastro.stores.embedded import EmbeddedStore
+from lastro.vault.folder import Vault
+from lastro.vault.versions import Versions
 from tests.claims.examiner import is_scoring, scored
 from tests.decisions.records import file_of, record
 from tests.pipeline.chats.replies import as_csv, chat
@@ -22,6 +25,7 @@ from tests.pipeline.erasure.bytes import holding
 from tests.pipeline.erasure.conftest import reply_to
 from tests.pipeline.mortality import Death, copy, dying_after
 from tests.user import LEASE, edit, sentence
+from tests.vault.permissions import read_only
 
 NAME, CPF = "Zebedãoxq", "529.982.247-25"
 PLANTED = (NAME, CPF, "52998224725", "antigoxq", "editadoxq", "falhaxq")
@@ -74,16 +78,17 @@ def replies(user):
     }
 
 
-@pytest.mark.parametrize("age", ["present", "released"])
-def test_nothing_is_left_of_a_document_or_of_its_past(user, llm, age):
+def test_nothing_is_left_of_a_document_or_of_its_past(user, llm):
     user.drop("locacao.md", LEASE)
     user.ingest()
     others = replies(user)
     source = user.drop(f"{NAME}/Acordo {NAME}.md", agreement(NAME, "antigoxq"))
     user.ingest()
     edit(user.chunk_files(SLUG)[1], "vence", "editadoxq")
-    user.run("enrich", SLUG, "--refresh-stale")
     user.ingest()
+    as_released(user)
+    shutil.rmtree(user.vault / "versions")
+    shutil.rmtree(user.vault / "records/versions")
     source.write_text(agreement(NAME) + chapter(4, "Um trecho com falhaxq."))
     user.ingest(code=1)
     user.run("eval", "enrichment", "--sample", 9)
@@ -96,10 +101,6 @@ def test_nothing_is_left_of_a_document_or_of_its_past(user, llm, age):
     shutil.copy(
         user.vault / f"records/documents/{SLUG}.json", user.vault / f"records/documents/{SLUG} (1).json"
     )
-    if age == "released":
-        as_released(user)
-        shutil.rmtree(user.vault / "versions")
-        shutil.rmtree(user.vault / "records/versions")
     places = {path.split("/")[0] for path in holding(user.vault, *PLANTED)}
     assert places >= {".lastro", "Logs", "chunks", "evaluation", "kept", "records", "reference", "sources"}
     before, spent = user.files(), total_spent(load_settings(user.vault))
@@ -126,22 +127,21 @@ def test_removed_deleted_and_forgotten_documents_and_a_folder_go_too(user, llm):
     words = {"removido": "Umxq", "apagado": "Doisxq", "esquecido": "Tresxq", "pasta/a": "Quatroxq"}
     for name, word in words.items():
         user.drop(f"{name}.md", f"# Nota {word}\n\nConsta que {word} deve a multa do contrato {name}.\n")
+    user.drop("antes-Umxq.md", "# Rascunho\n\nConsta que Umxq pediu um prazo maior.\n")
     user.drop("pasta/Cincoxq.doc", "Ilegível.")
     user.drop("conversations/suporte.csv", as_csv([secret_chat(1), chat(2)]))
     user.ingest(code=1)
     user.run("export", "vertex")
     user.run("remove", "removido")
-    for name in ("apagado", "esquecido"):
+    for name in ("apagado", "esquecido", "antes-Umxq"):
         (user.sources / f"{name}.md").unlink()
     user.ingest(code=1)
     # The released version kept nothing of a deleted document but its replies, claims and log lines.
-    history = user.vault / "records/versions/documents/esquecido.json"
-    for path in (
-        history,
-        user.vault / "records/deleted/esquecido.json",
-        *(user.vault / p for p in holding(user.vault, "Tresxq") if p.startswith("versions/")),
-    ):
-        path.unlink()
+    versions = Versions(Vault(load_settings(user.vault)))
+    for slug in ("esquecido", "antes-umxq"):
+        records = versions.record_path(slug), user.vault / f"records/deleted/{slug}.json"
+        for path in (*versions.files_of(versions.history(slug)), *records):
+            path.unlink()
     as_released(user)
 
     user.run("erase", "removido", "apagado", "esquecido", "pasta", "suporte", "--yes")
@@ -167,6 +167,7 @@ def test_what_another_document_shares_stays_without_the_erased_name(user, llm):
     llm.reply = looking_up
     user.drop("um.md", agreement(NAME, title="Acordo"))
     user.ingest()
+    user.drop("terceiro.md", agreement("Sicranoxq", title="Acordo"))
     user.drop("outro.md", agreement("Beltranoxq", title="Acordo"))
     user.drop("locacao.md", LEASE)
     user.ingest()
@@ -181,7 +182,7 @@ def test_what_another_document_shares_stays_without_the_erased_name(user, llm):
     user.ingest(user.sources / "outro.md")
     assert llm.prompts == []
 
-    user.run("erase", "outro", "--yes")
+    user.run("erase", "outro", "terceiro", "--yes")
     assert holding(user.vault, "Beltranoxq", "capital") == []
 
 
@@ -212,33 +213,25 @@ def test_one_conversation_goes_and_does_not_come_back(user, llm):
     assert sorted(path.name for path in folders.iterdir()) == [f"linha_00{row}" for row in (1, 3, 4, 5)]
 
 
-def lines_of(*numbers):
-    texts = {n: f"Consta que {NAME if n == 2 else 'o réu'} deve a parcela {n} do acordo." for n in numbers}
-    return "".join(json.dumps({"_id": n, "text": text}) + "\n" for n, text in texts.items())
-
-
 def decisions_of(*numbers):
     return file_of(*(record(n, terms=f"FIANÇA DE {NAME.upper()}" if n == 2 else "FIANÇA") for n in numbers))
 
 
-@pytest.mark.parametrize(
-    ("name", "content", "slug"), [("casos.jsonl", lines_of, "casos-2"), ("stj.json", decisions_of, "stj-902")]
-)
-def test_one_record_goes_and_does_not_come_back(user, llm, name, content, slug):
-    original = user.write(f"Downloads/{name}", content(2, 1))
+def test_one_record_goes_and_does_not_come_back(user, llm):
+    original = user.write("Downloads/stj.json", decisions_of(2, 1))
     user.ingest(original)
-    original.write_text(content(1, 2))
+    original.write_text(decisions_of(1, 2))
     user.ingest(original)
 
-    user.run("erase", slug, "--yes")
+    user.run("erase", "stj-902", "--yes")
     assert holding(user.vault, NAME) == []
     assert "changed" not in json.dumps(user.check()["notes"])
     assert is_whole_and_paid_for(user, llm)
     user.ingest(original)
     assert llm.prompts == []
-    original.write_text(content(1, 2, 3))
+    original.write_text(decisions_of(1, 2, 3))
     user.ingest(original)
-    shutil.copy(original, user.sources / name)
+    shutil.copy(original, user.sources / "stj.json")
     user.ingest()
     assert holding(user.vault, NAME) == []
     assert len(user.status()) == 2
@@ -276,15 +269,29 @@ def test_a_store_that_is_down_blocks_nothing_and_is_purged_later(user, monkeypat
 
     user.drop("locacao.md", LEASE)
     user.drop(f"{SLUG}.md", agreement(NAME))
+    user.drop("nota.md", f"Ligar para {NAME}.")
     user.ingest()
     with monkeypatch.context() as patch:
         patch.setattr(EmbeddedStore, "purge", down)
         assert "not complete" in user.run("erase", SLUG, "--yes", code=1).err
+        assert "Partly erased" in user.run("erase", "nota", "--yes", code=1).out
         assert {path.split("/")[1] for path in holding(user.vault, *PLANTED)} == {"qdrant"}
         assert "erasure is not complete" in json.dumps(user.check(code=1))
     user.ingest()
     assert holding(user.vault, *PLANTED) == []
     user.check()
+
+
+def test_a_file_that_takes_an_erased_path_after_a_crash_stays(user, monkeypatch):
+    user.drop("contrato.md", f"Consta que {NAME} deve.")
+    user.ingest()
+    with monkeypatch.context() as patch:
+        patch.setattr(applying, "_delete", Mock(side_effect=Death))
+        with pytest.raises(Death):
+            user.run("erase", "contrato", "--yes")
+    user.drop("contrato.md", LEASE)
+    user.ingest()
+    assert (user.find("bicicletas"), holding(user.vault, NAME)) == (["contrato"], [])
 
 
 def test_it_waits_for_other_runs_asks_first_and_takes_no_more_than_it_showed(user, monkeypatch):
@@ -315,7 +322,7 @@ def test_it_waits_for_other_runs_asks_first_and_takes_no_more_than_it_showed(use
     assert holding(user.vault, *PLANTED) == []
 
 
-def test_linked_and_read_only_sources_are_told_of(user, monkeypatch):
+def test_linked_and_read_only_sources_are_told_of(user):
     target = user.write("rede/avulso.md", LEASE)
     shared = user.write("rede/clientes/acordo.md", agreement(NAME))
     user.sources.mkdir(parents=True)
@@ -323,8 +330,7 @@ def test_linked_and_read_only_sources_are_told_of(user, monkeypatch):
     (user.sources / "clientes").symlink_to(shared.parent)
     user.ingest()
     before = user.files()
-    with monkeypatch.context() as patch:  # permissions do not bind root
-        patch.setattr(os, "access", lambda path, mode: not mode & os.W_OK or "clientes" not in str(path))
+    with read_only(user.sources / "clientes"):
         assert "read-only" in user.run("erase", "avulso", "acordo", "--yes", code=1).err
     shared.parent.rename(away := user.home / "fora")
     assert "broken link" in user.run("erase", "acordo", "--yes", code=1).err

@@ -46,6 +46,9 @@ def extract_exports(
     workspace: Workspace, found: Sequence[Found], choices: Choices, payment: Payment, report: Report
 ) -> list[str]:
     """Gives the documents of these exports, for the free stages to index."""
+    if workspace.vault.exists:
+        with workspace.vault.locked():  # from here on, no erasure can change what this run has read
+            pass
     exports = Exports(workspace.vault)
     total = report.paid.setdefault(CONVERSATIONS, PaidResult())
     payment = payment if choices.insist else payment.as_routine()

@@ -1,6 +1,7 @@
 """Carries out the saved plan of an erasure: the vault's files first, and then the stores."""
 
 import logging
+import os
 import shutil
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -16,6 +17,7 @@ from lastro.pipeline.erasure.plan import Cut, Plan, save_plan, saved_plan
 from lastro.pipeline.erasure.record import save_record
 from lastro.pipeline.erasure.replies import clean_annotations, clean_record
 from lastro.pipeline.erasure.sheets import drop_rows
+from lastro.pipeline.erasure.traces import Traces
 from lastro.pipeline.order import AFTER_EDIT, LAST
 from lastro.pipeline.purge import purge
 from lastro.pipeline.report import Report
@@ -38,8 +40,8 @@ def finish_interrupted(workspace: Workspace) -> None:
             finish(workspace, report)
     except LastroError as error:
         report.fail(str(error))
-    for failure in report.failures:
-        log.warning("%s", failure)
+    for message in (*report.notes, *report.failures):
+        log.warning("%s", message)
 
 
 def finish(workspace: Workspace, report: Report) -> None:
@@ -72,24 +74,28 @@ def _apply_to_files(vault: Vault, plan: Plan, report: Report) -> Plan:
     cuts = tuple(each for each in plan.cuts if not _tried(partial(_cut, vault, each, plan), report))
     # The versions of a file that could not be cut are still needed.
     held = {content for each in cuts for content in each.digests}
+    others = {name for name, content in plan.sources.items() if _differs(vault.root / name, content)}
+    for name in others:
+        report.note(f"{name} stays, as it has changed since the erasure began.")
     undeleted = tuple(
         name
-        for name in plan.delete
+        for name in plan.delete if name not in others
         if Path(name).stem in held or not _tried(partial(_delete, vault, vault.root / name), report)
     )
     left = plan.but(cuts=cuts, delete=undeleted, failures=())
-    if plan.traces == Plan(record=plan.record).traces:
+    _tried(partial(clear_exports, vault, (), report), report)
+    if plan.traces == Traces():
         return left
     save_plan(vault, left)
-    done = [_tried(step, report) for step in _clearings(vault, plan, report)]
+    done = [_tried(step, report) for step in _clearings(vault, plan)]
     if all(done) and not cuts:
-        return Plan(record=plan.record, delete=undeleted, reload=plan.reload)
+        sources = {name: content for name, content in plan.sources.items() if name in undeleted}
+        return Plan(record=plan.record, delete=undeleted, sources=sources, reload=plan.reload)
     return left
 
 
-def _clearings(vault: Vault, plan: Plan, report: Report) -> Iterator[Callable[[], object]]:
+def _clearings(vault: Vault, plan: Plan) -> Iterator[Callable[[], object]]:
     traces = plan.traces
-    yield partial(clear_exports, vault, (), report)
     for name, owner in plan.clean.items():
         if (vault.root / name).exists():
             yield partial(clean_record, vault.root / name, owner, traces)
@@ -99,6 +105,10 @@ def _clearings(vault: Vault, plan: Plan, report: Report) -> Iterator[Callable[[]
     yield partial(clear_run_files, vault, traces)
     yield partial(clear_airflow, vault.derived / "airflow", traces)
     yield partial(_delete_drafts, vault)
+
+
+def _differs(path: Path, content: str) -> bool:
+    return os.access(path, os.R_OK) and path.is_file() and digest(path.read_bytes()) != content
 
 
 def _tried(step: Callable[[], object], report: Report) -> bool:

@@ -7,7 +7,8 @@ from contextlib import contextmanager
 
 from lastro.errors import LastroError
 from lastro.pipeline.erasure.applying import finish
-from lastro.pipeline.erasure.plan import Preview, save_plan
+from lastro.pipeline.erasure.plan import Preview, save_plan, saved_plan
+from lastro.pipeline.erasure.record import save_record
 from lastro.pipeline.erasure.planning import plan_for
 from lastro.pipeline.housekeeping import put_back
 from lastro.pipeline.report import Report
@@ -41,9 +42,9 @@ def erase(
         vault = workspace.vault
         vault.require()
         with _alone(workspace):
-            finish(workspace, report)
-            if report.failures:
-                raise LastroError(f"An earlier erasure must be completed first. {' '.join(report.failures)}")
+            finish(workspace, before := Report())
+            if (earlier := saved_plan(vault)) and earlier.has_files_left:
+                raise LastroError(f"An earlier erasure must be completed first. {' '.join(before.failures)}")
             # A file that a person moved must neither escape, nor go with the folder that it is in.
             for manifest in vault.manifests():
                 put_back(Document(vault, manifest), Report())
@@ -51,6 +52,9 @@ def erase(
             if agreed and not _taken(shown) <= _taken(agreed):
                 raise LastroError("The vault has changed since you looked, so nothing was erased. Run again.")
             workspace.claim_stores()  # while the vault still has what they are recognised by
+            if earlier:  # only the stores are left of it, which this one purges too
+                save_record(vault, earlier.record)
+                plan = plan.but(reload=tuple(sorted({*plan.reload, *earlier.reload} - plan.traces.slugs)))
             save_plan(vault, plan)
             finish(workspace, report)
     report.deleted = shown.documents

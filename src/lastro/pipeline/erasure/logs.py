@@ -110,7 +110,7 @@ def _cleared(line: bytes, traces: Traces, rows: set[tuple[str, int]]) -> bytes:
     if (entry := _parsed(line)) is None:
         return b"" if traces.is_in(line.decode(errors="replace")) else line
     file = str(entry.get("file", ""))
-    if traces.owns(file) or traces.has_slug(str(entry.get("document"))) or (file, entry.get("row")) in rows:
+    if traces.is_on(file) or traces.has_slug(str(entry.get("document"))) or (file, entry.get("row")) in rows:
         return b""
     # A conversation's folder is renumbered when rows move, and its files are named for their questions.
     if file.startswith("knowledge_base_rag/") and traces.has_words_in(file.rpartition("/")[2]):
@@ -148,7 +148,7 @@ def _unlabel_calls(path: Path, traces: Traces, rows: set[tuple[str, int]], dry_r
             if (call := _parsed(line)) is None:
                 new = b"" if traces.is_in(line.decode(errors="replace")) else text
             else:
-                erased = traces.owns(label := str(call.get("label"))) or label in labels
+                erased = traces.is_on(label := str(call.get("label"))) or label in labels
                 new = _LABEL_AND_ERROR.sub(rb'\1""', text) if erased else text
             changed += new != text
             if new != text and not dry_run:

@@ -35,6 +35,8 @@ class Plan(Record):
     cuts: tuple[Cut, ...] = ()
     # Files and folders.
     delete: tuple[Name, ...] = ()
+    # The digest of each source among them. Days can pass after a crash, and another file take its path.
+    sources: dict[Name, str] = Field(default_factory=dict)
     # The replies and score sheets that stay, each with the label of the document that it serves.
     clean: dict[Name, str] = Field(default_factory=dict)
     # By evaluation file, the ids of its rows that go.
@@ -45,6 +47,10 @@ class Plan(Record):
     reload: tuple[str, ...] = ()
     # Why the last try did not finish. Such a plan waits for a run that changes the vault anyway.
     failures: tuple[str, ...] = ()
+
+    @property
+    def has_files_left(self) -> bool:
+        return bool(self.cuts or self.delete or self.traces != Traces())
 
 
 class Preview(BaseModel):

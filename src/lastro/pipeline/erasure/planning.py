@@ -19,6 +19,8 @@ from lastro.pipeline.erasure.traces import Traces
 from lastro.pipeline.report import a_few
 from lastro.pipeline.workspace import Workspace
 from lastro.vault.folder import now
+from lastro.vault.naming import digest
+from lastro.pipeline.availability import is_missing, obstacle_to
 
 OUT_OF_REACH = "Out of reach: backups, git, the disks of a Qdrant or Neo4j server, and the LLM vendors."
 
@@ -61,7 +63,11 @@ def plan_for(workspace: Workspace, names: Sequence[str], by: str | None = None) 
         "log lines": clear_logs(vault, traces, rows, dry_run=True),
     }
     counts = {kind: count for kind, count in counts.items() if count}
-    owners = (label.split("/")[1] for label in sorting.cleaned.values() if label.startswith("chunks/"))
+    owners = set()
+    for path, label in sorting.cleaned.items():
+        if traces.has_words_in(path.read_text(errors="replace")):
+            owners |= survey.sharers[path.stem] | ({label.removeprefix("chunks/")} & scope.entries.keys())
+    plain_files = {within(vault, [path])[0]: path for path in sources if path.is_file()}
     plan = Plan(
         record=Erasure(
             id=uuid4().hex[:12], erased_at=now(), by=by, counts=counts, marks=tuple(sorted(survey.marks))
@@ -69,10 +75,11 @@ def plan_for(workspace: Workspace, names: Sequence[str], by: str | None = None) 
         traces=traces,
         cuts=tuple(cuts),
         delete=within(vault, [*sources, *uploads, *own, *files.versions, *sorting.replies, *sorting.sheets]),
+        sources={name: digest(path.read_bytes()) for name, path in plain_files.items()},
         clean=dict(zip(within(vault, sorting.cleaned), sorting.cleaned.values(), strict=True)),
         sheet_rows=dict(zip(within(vault, sheet_rows), sheet_rows.values(), strict=True)),
         rows=tuple(sorted(rows)),
-        reload=tuple(sorted(set(owners))),
+        reload=tuple(sorted(owners)),
     )
     notes = [*survey.notes, *_notes(scope, traces, [*sources, *rewritten], plan.reload)]
     return plan, Preview(
@@ -88,19 +95,22 @@ def plan_for(workspace: Workspace, names: Sequence[str], by: str | None = None) 
 def _require_available(scope: Scope) -> None:
     """A source on a share that is not mounted would bring its document back."""
     vault = scope.vault
-    paths = [entry.path for slug, entry in scope.entries.items() if slug in scope.slugs and not entry.deleted]
-    paths += (
-        [vault.conversations / "-"] if scope.exports or any(f.shape for f in scope.shared.values()) else []
-    )
-    for folder in {folder for path in paths if path for folder in path.parents}:
-        if folder.is_relative_to(vault.sources) and folder.is_symlink() and not folder.exists():
-            cure = "Make it available again, or delete the link, and run again"
-            raise InputError(str(folder), "it is a broken link, so nothing was erased", cure)
+    chats = scope.exports or any(file.shape for file in scope.shared.values())
+    for path in filter(is_missing, {*_live_sources(scope), *([vault.conversations] if chats else [])}):
+        obstacle = obstacle_to(vault, path)
+        if obstacle and (obstacle != path or path == vault.conversations):
+            cause = "it is a broken link or cannot be entered, so nothing was erased"
+            raise InputError(str(obstacle), cause, "Make it available again, or delete it, and run again")
+
+
+def _live_sources(scope: Scope) -> set[Path]:
+    entries = (entry for slug, entry in scope.entries.items() if slug in scope.slugs)
+    return {entry.path for entry in entries if entry.path and not entry.deleted}
 
 
 def _require_changeable(path: Path) -> None:
-    within = [] if path.is_symlink() or not path.is_dir() else [Path(top) for top, _, _ in os.walk(path)]
-    for folder in (path.parent, *within):
+    inner = [] if path.is_symlink() or not path.is_dir() else [Path(top) for top, _, _ in os.walk(path)]
+    for folder in (path.parent, *inner):
         if not os.access(folder, os.W_OK | os.X_OK):
             cause = f"it is read-only, and holds {path.name}, so nothing was erased"
             cure = "Make it writable, or take the file out where it is kept, and run again"
@@ -117,6 +127,8 @@ def _notes(
             yield f"{link} is a link. Only the link goes: erase {link.resolve()} yourself."
         if not links and not (real := path.resolve()).is_relative_to(vault.root.resolve()):
             yield f"{path} is in a linked folder, so it is {real} that is changed or deleted."
+    if absent := [str(path) for path in sorted(filter(is_missing, _live_sources(scope)))]:
+        yield f"Not there now, and read as new if they come back, as on a share: {a_few(absent)}."
     origins = {vault.last_manifest(slug).origin for slug in scope.slugs if slug in scope.entries}
     outside = sorted(
         each for each in origins if each and Path(each).exists() and not Path(each).is_relative_to(vault.root)
@@ -130,6 +142,11 @@ def _notes(
         yield f"Paid replies that these documents share stay, without the erased names: {a_few(shared_with)}."
     if chats and (exported := outputs(vault)):
         yield f"The pairs leave {a_few(list(map(str, exported)))}, but not what you uploaded to Vertex."
+    for slug in sorted(traces.forgotten):
+        if any(
+            traces.is_quoted_in(path.read_text(errors="replace")) for path in vault.kept.glob(f"{slug}/*.md")
+        ):
+            yield f"kept/{slug}/ has a deleted document's edits, with the same names. Erase {slug} too?"
     settings = [vault.root / "lastro.toml", *vault.root.glob("prompts/*"), *vault.root.glob("*.*")]
     for path in filter(Path.is_file, dict.fromkeys(settings)):
         if path not in outputs(vault) and traces.is_named_in(path.read_text(errors="replace")):

@@ -1,5 +1,6 @@
 """Reads the whole vault once, to tell what is the erased documents' alone from what others share."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -21,6 +22,8 @@ class Survey:
         # The keys of the erased documents' results; and of the others', each with its document's label.
         self.going: set[str] = set()
         self.staying: dict[str, str] = {}
+        # For each key that is in both, all the documents that stay and use it.
+        self.sharers: dict[str, set[str]] = defaultdict(set)
         # The marks of what is cut out, but for those of a conversation or record that another file has too.
         self.marks = {mark for file in scope.shared.values() for item in file.items for mark in item.marks}
         self._phrases: set[str] = set()
@@ -108,6 +111,8 @@ class Survey:
             namesake = (manifest.first_title or manifest.title) in self._titles
             holding = self._holdings.of(manifest, entry.deleted, with_past=namesake)
             self.staying |= dict.fromkeys(holding.keys, f"chunks/{slug}")
+            for key in holding.keys & self.going:
+                self.sharers[key].add(slug)
             names = [slug, *_names_of(manifest, with_file=True)]
             self._other_names.update(map(plain, names))
             self._spare([*holding.texts, *names, str(manifest.extraction.metadata), manifest.author or ""])
@@ -176,6 +181,7 @@ class Survey:
         folders |= {vault.pairs / name for name in scope.exports}
         return Traces(
             slugs=frozenset(scope.slugs),
+            forgotten=frozenset(scope.logged_slugs - scope.entries.keys() - scope.slugs),
             exports=frozenset(scope.exports),
             labels=frozenset(labels),
             folders=frozenset(folder.relative_to(vault.root).as_posix() for folder in folders),

@@ -19,6 +19,8 @@ _CHUNK_ID_END = re.compile(r"-[0-9a-f]{12}$")
 
 class Traces(BaseModel, frozen=True):
     slugs: frozenset[str] = frozenset()
+    # Documents of which only replies and log lines are left. One may be an erased one under a former name.
+    forgotten: frozenset[str] = frozenset()
     # The exports that go whole, by name and by label.
     exports: frozenset[str] = frozenset()
     labels: frozenset[str] = frozenset()
@@ -42,6 +44,11 @@ class Traces(BaseModel, frozen=True):
         return (
             label in self.labels or "/".join(parts[:2]) in self.folders or "/".join(parts[:3]) in self.folders
         )
+
+    def is_on(self, label: str) -> bool:
+        """Whether it is an erased document's, or a forgotten one's and has an erased name in it."""
+        forgotten = [*label.split("/"), ""][1] in self.forgotten
+        return self.owns(label) or (forgotten and self.has_words_in(label))
 
     def is_named_in(self, text: str) -> bool:
         """By a slug, a file's name or a title."""
