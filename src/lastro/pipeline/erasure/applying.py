@@ -79,7 +79,8 @@ def _apply_to_files(vault: Vault, plan: Plan, report: Report) -> Plan:
         report.note(f"{name} stays, as it has changed since the erasure began.")
     undeleted = tuple(
         name
-        for name in plan.delete if name not in others
+        for name in plan.delete
+        if name not in others
         if Path(name).stem in held or not _tried(partial(_delete, vault, vault.root / name), report)
     )
     left = plan.but(cuts=cuts, delete=undeleted, failures=())

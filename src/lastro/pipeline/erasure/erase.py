@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from lastro.errors import LastroError
 from lastro.pipeline.erasure.applying import finish
 from lastro.pipeline.erasure.plan import Preview, save_plan, saved_plan
-from lastro.pipeline.erasure.record import save_record
 from lastro.pipeline.erasure.planning import plan_for
+from lastro.pipeline.erasure.record import save_record
 from lastro.pipeline.housekeeping import put_back
 from lastro.pipeline.report import Report
 from lastro.pipeline.workspace import Workspace

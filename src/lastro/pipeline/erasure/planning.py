@@ -6,6 +6,7 @@ from pathlib import Path
 from uuid import uuid4
 
 from lastro.errors import InputError
+from lastro.pipeline.availability import is_missing, obstacle_to
 from lastro.pipeline.chats.vertex import outputs
 from lastro.pipeline.erasure.cutting import items_in
 from lastro.pipeline.erasure.files import Files, within
@@ -20,7 +21,6 @@ from lastro.pipeline.report import a_few
 from lastro.pipeline.workspace import Workspace
 from lastro.vault.folder import now
 from lastro.vault.naming import digest
-from lastro.pipeline.availability import is_missing, obstacle_to
 
 OUT_OF_REACH = "Out of reach: backups, git, the disks of a Qdrant or Neo4j server, and the LLM vendors."
 
@@ -81,7 +81,8 @@ def plan_for(workspace: Workspace, names: Sequence[str], by: str | None = None) 
         rows=tuple(sorted(rows)),
         reload=tuple(sorted(owners)),
     )
-    notes = [*survey.notes, *_notes(scope, traces, [*sources, *rewritten], plan.reload)]
+    notes = [*survey.notes, *_notes_on_originals(scope, [*sources, *rewritten])]
+    notes += _notes_on_the_rest(scope, traces, plan.reload)
     return plan, Preview(
         documents=documents,
         exports=sorted(scope.exports),
@@ -117,9 +118,7 @@ def _require_changeable(path: Path) -> None:
             raise InputError(str(folder), cause, cure)
 
 
-def _notes(
-    scope: Scope, traces: Traces, sources: Sequence[Path], shared_with: Sequence[str]
-) -> Iterator[str]:
+def _notes_on_originals(scope: Scope, sources: Sequence[Path]) -> Iterator[str]:
     vault = scope.vault
     for path in sources:
         links = [path] if path.is_symlink() else [each for each in path.rglob("*") if each.is_symlink()]
@@ -138,6 +137,11 @@ def _notes(
     chats = [scope.all_exports[name] for name in (*scope.exports, *scope.shared) if name in scope.all_exports]
     if copied := [export.name for export in chats if export.origin]:
         yield f"The originals from which these exports were copied stay: {a_few(copied)}."
+
+
+def _notes_on_the_rest(scope: Scope, traces: Traces, shared_with: Sequence[str]) -> Iterator[str]:
+    vault = scope.vault
+    chats = scope.exports or any(file.shape for file in scope.shared.values())
     if shared_with:
         yield f"Paid replies that these documents share stay, without the erased names: {a_few(shared_with)}."
     if chats and (exported := outputs(vault)):
