@@ -75,6 +75,7 @@ def restore(settings: Settings, slug: str, number: int | None) -> Report:
         vault = workspace.vault
         vault.require()
         vault.require_model(settings.embedding.model)
+        workspace.claim_stores()
         with vault.locked():
             subject = _subject(vault, slug)
             version = _chosen(subject, number)
