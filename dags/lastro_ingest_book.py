@@ -29,7 +29,7 @@ A bad file does not stop the others. A stage is **red** only if it crashed, or i
 from airflow.sdk import DAG, Param
 
 from lastro.chunking import STRATEGIES
-from lastro.deployment.forms import BUDGET, optional_text, paid_switch
+from lastro.deployment.forms import BUDGET, optional_text, paid_switch, private_switch
 from lastro.deployment.tasks import DEFAULTS, stages_then_report
 
 FORM = {
@@ -46,6 +46,13 @@ FORM = {
     ),
     "force": Param(
         False, type="boolean", title="Force", description="Redo the free stages. No LLM call is repeated."
+    ),
+    "private": private_switch(),
+    "allow_sealed": Param(
+        False,
+        type="boolean",
+        title="Allow a sealed document",
+        description="Lets the one file named be sent, masked, though it says that it is sealed.",
     ),
     "enrich": paid_switch("Enrichment"),
     "coverage": paid_switch("Claims and coverage"),

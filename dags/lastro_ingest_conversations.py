@@ -21,12 +21,20 @@ A row that fails is left for the next run, and the others go on.
 
 from airflow.sdk import DAG
 
-from lastro.deployment.forms import BUDGET, optional_number, optional_text, paid_switch, switch
+from lastro.deployment.forms import (
+    BUDGET,
+    optional_number,
+    optional_text,
+    paid_switch,
+    private_switch,
+    switch,
+)
 from lastro.deployment.tasks import DEFAULTS, stages_then_report
 
 SHAPE = "Only if a run says that the file's shape is ambiguous"
 FORM = {
     "source": optional_text("Export", "A file in the vault's sources/conversations/. Empty: all of them."),
+    "private": private_switch(),
     "extract": paid_switch("Extraction"),
     "coverage": paid_switch("Claims and coverage"),
     "budget": BUDGET,

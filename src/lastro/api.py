@@ -37,16 +37,10 @@ class Index:
         """The best `k` hits, whose texts total at most `max_chars`. A list in `filters` means any of them."""
         self._vault.require_model(self._settings.embedding.model)
         filters = _in_vocabulary(filters, self._settings)
-        return searching.search(
-            self._store,
-            self._settings,
-            query,
-            k=k,
-            filters=filters,
-            mode=mode,
-            max_chars=max_chars,
-            rerank=rerank,
-        )
+        return self._find(query, k=k, filters=filters, mode=mode, max_chars=max_chars, rerank=rerank)
+
+    def _find(self, query: str, **options: Any) -> list[Hit]:
+        return searching.search(self._store, self._settings, query, **options)
 
     def facets(
         self,

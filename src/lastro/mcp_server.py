@@ -15,7 +15,10 @@ from pydantic import Field
 
 from lastro import api
 from lastro.errors import LastroError
+from lastro.model import Hit
 from lastro.pipeline.masked_hits import MaskedHits
+from lastro.pipeline.showing import search_shown
+from lastro.pipeline.withholding import Withholding
 from lastro.settings import load_settings
 from lastro.stores import FILTER_FIELDS
 
@@ -30,9 +33,22 @@ FILTERS = f"Field to value, or to a list of values. The fields: {', '.join(FILTE
 READS_ONLY = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 
 
+class _IndexForModels(api.Index):
+    """Leaves out private and sealed documents."""
+
+    def _find(self, query: str, **options: Any) -> list[Hit]:
+        if not (self._vault.exists or self._store.is_empty()):
+            raise LastroError(
+                f"{self._vault.root}: the vault is not here, and only it tells which documents are private. "
+                "Name it with --vault."
+            )
+        # The settings are read again, as the server outlives a change to their private globs.
+        return search_shown(self._store, Withholding(load_settings(self._vault.root)), query, **options)
+
+
 def serve(vault: Path, masked: bool = True) -> None:
     """Over standard input and output, until the client closes them."""
-    with api.Index(vault) as index:
+    with _IndexForModels(vault) as index:
         _server(index, vault, masked).run()
 
 

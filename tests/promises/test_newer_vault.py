@@ -20,6 +20,7 @@ from tests.user import LEASE
 REFUSAL = "Upgrade Lastro"
 # What a command needs, or what makes it write, beyond its name.
 ARGUMENTS = {
+    "allow": "locacao",
     "chunk": "a.md",
     "claims": "all",
     "context": "all",

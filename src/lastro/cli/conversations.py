@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from typing import TYPE_CHECKING
 
-from lastro.cli.flags import Commands, add_payment, add_replacing, keyed, payment_of
+from lastro.cli.flags import Commands, add_payment, add_private, add_replacing, keyed, payment_of
 from lastro.cli.reports import show_report
 from lastro.cli.values import pathname
 
@@ -17,6 +17,7 @@ def add_commands(command: Commands) -> None:
     chats = command("conversations", conversations, "turn a chat export into questions and answers")
     chats.add_argument("file", type=pathname, metavar="FILE")
     add_replacing(chats)
+    add_private(chats)
     add_payment(chats)
     add_shape(chats)
 
@@ -51,10 +52,12 @@ def conversations(settings: Settings, arguments: Namespace) -> int:
     from lastro.pipeline.alone import conversations_alone
     from lastro.pipeline.chats.intake import Choices
     from lastro.pipeline.chats.rows import CONVERSATIONS
+    from lastro.pipeline.withholding import privacy_switch
 
     settings = keyed(settings, CONVERSATIONS, arguments)
     choices = Choices(
         shape_from(vars(arguments)),
+        privacy_switch(arguments.private),
         insist=True,
         allow_deletions=arguments.allow_deletions,
         replaces=arguments.replace,

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from argparse import SUPPRESS, ArgumentParser, Namespace
+from argparse import SUPPRESS, ArgumentParser, BooleanOptionalAction, Namespace
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -51,6 +51,14 @@ def add_replacing(parser: ArgumentParser) -> None:
 
 def add_strategy(parser: ArgumentParser) -> None:
     parser.add_argument("--strategy", metavar="S", help="how to chunk (default: the settings')")
+
+
+def add_private(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--private",
+        action=BooleanOptionalAction,
+        help="send no LLM anything of these paths, or of what comes under them later; or undo that",
+    )
 
 
 def add_limits(parser: ArgumentParser) -> None:

@@ -1,13 +1,13 @@
-"""The command that brings sources in."""
+"""The commands that bring sources in, and that let a sealed one be sent."""
 
 from __future__ import annotations
 
 from argparse import BooleanOptionalAction, Namespace
 from typing import TYPE_CHECKING
 
-from lastro.cli.flags import Commands, add_limits, add_replacing, add_strategy, limits_of
+from lastro.cli.flags import Commands, add_limits, add_private, add_replacing, add_strategy, limits_of
 from lastro.cli.reports import show_report
-from lastro.cli.values import pathname, words
+from lastro.cli.values import filled, pathname, words
 
 if TYPE_CHECKING:
     from lastro.settings import Settings
@@ -28,6 +28,10 @@ def add_commands(command: Commands) -> None:
     parser.add_argument("--force", action="store_true", help="redo the free stages; people's edits stay")
     add_replacing(parser)
 
+    add_private(parser)
+    parser.add_argument(
+        "--allow-sealed", action="store_true", help="let the sealed documents of the files named be sent"
+    )
     parser.add_argument(
         "--enrich",
         action=BooleanOptionalAction,
@@ -44,6 +48,10 @@ def add_commands(command: Commands) -> None:
         parser.add_argument(f"--{stage}", action=BooleanOptionalAction, help=f"the same, for {what}")
     add_limits(parser)
 
+    parser = command("allow", allow, "let sealed documents be sent to an LLM, masked")
+    parser.add_argument("slugs", nargs="+", type=filled, metavar="SLUG")
+    parser.add_argument("--undo", action="store_true", help="withhold them again")
+
 
 def ingest(settings: Settings, arguments: Namespace) -> int:
     from lastro.pipeline import ingest as ingesting
@@ -51,6 +59,7 @@ def ingest(settings: Settings, arguments: Namespace) -> int:
     from lastro.pipeline.order import PAID
     from lastro.pipeline.pricing import price_ingest
     from lastro.pipeline.report import Request
+    from lastro.pipeline.withholding import privacy_switch
 
     request = Request(
         paths=arguments.paths,
@@ -64,7 +73,15 @@ def ingest(settings: Settings, arguments: Namespace) -> int:
             stage: on
             for stage in (*(paid.name for paid in PAID), CONVERSATIONS)
             if (on := getattr(arguments, stage)) is not None
-        },
+        }
+        | privacy_switch(arguments.private),
+        allow_sealed=arguments.allow_sealed,
     )
     run = price_ingest if arguments.dry_run else ingesting.ingest
     return show_report(run(settings, request, limits_of(arguments)), arguments)
+
+
+def allow(settings: Settings, arguments: Namespace) -> int:
+    from lastro.pipeline.choosing import allow_sealed
+
+    return show_report(allow_sealed(settings, arguments.slugs, not arguments.undo), arguments)

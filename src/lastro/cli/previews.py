@@ -95,6 +95,7 @@ def mask(settings: Settings, arguments: Namespace) -> int:
             show_json(asdict(result))
         else:
             name = ", by ".join(filter(None, [result.title, result.author])) or f"row {result.row}"
+            name += f" ({result.withheld}: nothing is sent unless you allow it)" if result.withheld else ""
             show([f"──── {name}", result.text, ""])
     if not arguments.json and (masked or not failed):
         counts = ", ".join(f"{count} {kind}" for kind, count in masked.most_common())

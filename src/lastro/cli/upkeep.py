@@ -15,6 +15,11 @@ if TYPE_CHECKING:
     from lastro.settings import Settings
 
 TERMS_SHOWN = 10
+WITHHELD = {
+    "private": "private: nothing is sent",
+    "sealed": "sealed: nothing is sent until `lastro allow {slug}`",
+    "chat": "a raw chat: nothing is sent, and it belongs in sources/conversations/",
+}
 
 
 def add_commands(command: Commands) -> None:
@@ -121,6 +126,7 @@ def doctor(settings: Settings, arguments: Namespace) -> int:
 def _state(document: DocumentStatus) -> str:
     pending = [stage for stage, state in document.stages.items() if state == "pending"]
     marks = [f"pending: {', '.join(pending)}" if pending else "done"]
+    marks += [WITHHELD[document.withheld].format(slug=document.slug)] if document.withheld else []
     marks += [f"{count} stale ({stage})" for stage, count in document.stale.items()]
     marks += [
         f"{count} deferred after failures (`lastro {stage} {document.slug}` tries now)"

@@ -24,7 +24,9 @@ Form = Literal["archive", "printed", "workbook", "records", "whatsapp", "table"]
 # What a ZIP file may hold.
 PACKED_SUFFIXES = frozenset({".csv", ".tsv", ".xlsx", ".jsonl", ".ndjson", ".txt"})
 _PRINTED = frozenset({".pdf", ".docx", ".html", ".htm", ".md"})
-EXPORT_SUFFIXES: frozenset[str] = PACKED_SUFFIXES | _PRINTED | {".zip"}
+# Such a file is as a rule one person's chat.
+ONE_CHAT_SUFFIXES = _PRINTED | {".txt", ".zip"}
+EXPORT_SUFFIXES: frozenset[str] = PACKED_SUFFIXES | ONE_CHAT_SUFFIXES
 _SAMPLE_LINES = 50
 
 

@@ -42,6 +42,10 @@ def paid_switch(title: str) -> Param:
     return switch(title, "Paid. Default: as last chosen for the source, else as in the settings.")
 
 
+def private_switch() -> Param:
+    return switch("Private", "On: no LLM gets anything of this source, or of what comes under it later.")
+
+
 def optional_text(title: str, description: str, section: str | None = None) -> Param:
     where: dict[str, Any] = {"section": section} if section else {}
     return Param(None, type=["null", "string"], title=title, description=description, **where)

@@ -17,8 +17,10 @@ from lastro.llm import Estimate, Job, ProviderError, estimate
 from lastro.llm.chains import Chain, Steps, follow
 from lastro.llm.costs import worst_cost
 from lastro.llm.jobs import Json
+from lastro.model import Text
 from lastro.pipeline.coverage.tasks import TOKENS_A_CHARACTER, errands_for
 from lastro.pipeline.paying import Payment
+from lastro.pipeline.withholding import Withholding
 from lastro.privacy.sources import Source
 from lastro.settings import Settings
 
@@ -53,6 +55,8 @@ def evaluate(settings: Settings, paths: Sequence[Path], payment: Payment, dry_ru
     evaluation = Evaluation()
     for path in files_at(paths):
         try:
+            if Withholding(settings).reason_of_text(Text(""), path):
+                raise InputError(str(path), "it is private, so nothing of it is sent", "Name another file")
             labelled = read_set(path, settings.coverage.max_chars)
             trial = _Trial(settings, _drawn(labelled, payment.limit), payment, evaluation)
             if dry_run:

@@ -58,6 +58,7 @@ class Answering:
     ) -> None:
         self._settings, self._task, self._halt = settings, task, halt
         self._began = _now()
+        self._withholds = spending.withholds
         self._model = model_for(settings, task.role)
         self._wrappers = Wrappers(settings)
         self._waits = settings.llm.retry_waits if task.retry_waits is None else task.retry_waits
@@ -117,6 +118,8 @@ class Answering:
 
     def _attempt(self, progress: _Progress) -> Answer | None:
         """Makes one call. None asks for another."""
+        if self._withholds(progress.job):
+            return progress.answer("withheld")
         call = self._calls.make(progress.text)
         progress.calls.append(call)
         failure, result, problem = call.response.failure, None, None

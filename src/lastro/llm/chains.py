@@ -18,7 +18,7 @@ Steps = Generator[tuple[Task, Job], Answer, None]
 
 @dataclass(frozen=True)
 class Chain:
-    # Yields each job, and is sent its answer: any but an unpaid one. It runs in the caller's thread.
+    # Yields each job, and is sent its answer: unless unpaid or withheld. It runs in the caller's thread.
     steps: Steps
     # What it may cost, in USD, as far as can be told before it begins.
     worst_cost: float
@@ -93,7 +93,7 @@ class _Run:
                 continue
             if answer.state == "unpaid":
                 self._unpaid = True
-            else:
+            elif answer.state != "withheld":
                 self.advance(chain, answer)
             yield answer
 

@@ -12,7 +12,7 @@ from lastro.privacy.sources import Source
 from lastro.settings import Settings
 
 Json = dict[str, Any]
-State = Literal["done", "cached", "failed", "unpaid"]
+State = Literal["done", "cached", "failed", "unpaid", "withheld"]
 
 
 @dataclass(frozen=True)
@@ -55,6 +55,8 @@ class Spending:
     budget: float | None = None
     workers: int | None = None
     run_id: str = field(default_factory=lambda: uuid4().hex)
+    # Asked before each call, in the workers' threads: whether a person has since forbidden sending the job.
+    withholds: Callable[[Job], bool] = field(default=lambda _: False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         if self.budget is not None and not 0 <= self.budget < math.inf:

@@ -70,9 +70,12 @@ class Account:
         asks: Iterable[tuple[Task, str]] = (),
         calls: Iterable[LikelyCall] = (),
         cure: str = "",
+        withheld: bool = False,
     ) -> bool:
         """Whether the item is to be sent. `cure` is what the user must do before it can be."""
-        if outcome == "unpaid" and cure:
+        if outcome == "unpaid" and withheld:
+            outcome = "withheld"
+        elif outcome == "unpaid" and cure:
             outcome, self._keyless = "keyless", True
             self._report.note(f"{self._wording.opening} pending, as there is no key. {cure}")
         elif outcome == "unpaid" and self._backoff and self._backoff.defers(asks):
@@ -111,6 +114,7 @@ class Account:
         outcomes, result = self._forecaster.outcomes, self.result
         result.stale, result.noise, result.reused = outcomes["stale"], outcomes["noise"], outcomes["reused"]
         result.skipped, result.deferred = outcomes["skipped"] + result.stale, outcomes["deferred"]
+        result.withheld = outcomes["withheld"]
         result.done, result.failed = done, failed + outcomes["broken"]
         result.pending = outcomes["unpaid"] - done - failed + outcomes["keyless"] + result.deferred
         return result

@@ -6,6 +6,7 @@ from lastro.errors import InputError
 from lastro.pipeline.chats.indexing import index_pairs
 from lastro.pipeline.chats.intake import Choices, extract_exports, price_exports
 from lastro.pipeline.chats.rows import CONVERSATIONS
+from lastro.pipeline.choosing import hand_down, record_choices
 from lastro.pipeline.discovery import Found, discover, located
 from lastro.pipeline.ingest import conclude
 from lastro.pipeline.order import AFTER_PAYING, LAST
@@ -14,6 +15,7 @@ from lastro.pipeline.paying import Payment, Redo
 from lastro.pipeline.removal import require_slugs
 from lastro.pipeline.report import Report
 from lastro.pipeline.stage import run_stages
+from lastro.pipeline.withholding import Withholding, explain_withheld
 from lastro.pipeline.workspace import Workspace
 from lastro.settings import Settings
 from lastro.vault.folder import Vault
@@ -23,10 +25,16 @@ from lastro.vault.manifest import Manifest
 def pay_alone(
     settings: Settings, stage: PaidStage, slug: str | None, payment: Payment, dry_run: bool
 ) -> Report:
-    """One document, whatever its switch; or all that were not switched off, whatever the settings."""
+    """One document, whatever its switch; or all that were not switched off, whatever the settings.
+
+    Nothing is sent of a private or sealed document, even if it is named.
+    """
+    withholding = Withholding(settings)
 
     def wanted(manifest: Manifest) -> bool:
-        return not manifest.removed and (stage.applies(manifest) if slug else stage.is_on(manifest, True))
+        return not manifest.removed and (
+            stage.applies(manifest) if slug else stage.is_on(withholding, manifest, True)
+        )
 
     report = Report(dry_run=dry_run)
     with Workspace(settings) as workspace:
@@ -41,8 +49,12 @@ def pay_alone(
         if dry_run:
             since = Redo(vault, stage.name).since(slugs) if payment.force else {}
             planned = ((document.manifest, document.files) for document in map(workspace.document, slugs))
-            report.estimates[stage.name] = stage.price(workspace, planned, payment, since)
+            report.estimates[stage.name] = stage.price(
+                workspace, planned, payment, since, withholding, report
+            )
+            explain_withheld(report)
         else:
+            hand_down(workspace, [], {}, report)
             stage.run(workspace, slugs, payment, report, wanted)
             run_stages(workspace, (*AFTER_PAYING, *LAST), slugs, report)
             conclude(workspace, stage.name, report)
@@ -58,7 +70,9 @@ def conversations_alone(
         exports = exports_at(workspace.vault, path)
         if dry_run:
             price_exports(workspace, exports, choices, payment, report)
+            explain_withheld(report)
         else:
+            record_choices(workspace.vault, [path], choices.switches)
             pairs = extract_exports(workspace, exports, choices, payment, report)
             index_pairs(workspace, pairs, report)
             run_stages(workspace, LAST, pairs, report)

@@ -33,7 +33,7 @@ def chunking_for(settings: Settings, strategy: str | None, paths: Sequence[str] 
     chunking = settings.chunking
     for glob, name in chunking.sources.items():
         require_strategy(name, f'{settings.vault / SETTINGS_FILE}: chunking.sources."{glob}": ')
-    matching = (name for glob, name in chunking.sources.items() if any(_matches(p, glob) for p in paths))
+    matching = (name for glob, name in chunking.sources.items() if any(matches_glob(p, glob) for p in paths))
     strategy = strategy or next(matching, chunking.strategy)
     require_strategy(strategy)
     return chunking.model_copy(update={"strategy": strategy})
@@ -44,7 +44,7 @@ def chunking_of(settings: Settings, manifest: Manifest) -> ChunkingSettings:
     return chunking_for(settings, manifest.chosen_strategy, paths)
 
 
-def _matches(path: str, glob: str) -> bool:
+def matches_glob(path: str, glob: str) -> bool:
     """A glob with no `/` matches the file's name, and any other the end of its path. Case does not count."""
     path, glob = (unicodedata.normalize("NFC", text).replace("\\", "/").lower() for text in (path, glob))
     if "/" not in glob:

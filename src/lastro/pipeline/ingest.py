@@ -1,9 +1,12 @@
 """Runs all the stages in order, in one process."""
 
+from collections.abc import Iterable, Iterator, Sequence
+
 from lastro.pipeline.chats.indexing import index_pairs
 from lastro.pipeline.chats.intake import choices_of, delete_missing_exports, extract_exports
 from lastro.pipeline.chats.rows import CONVERSATIONS
 from lastro.pipeline.chats.vertex import stale_exports
+from lastro.pipeline.choosing import chosen_by, hand_down, record_choices
 from lastro.pipeline.chunk import chunking_for
 from lastro.pipeline.discovery import Found
 from lastro.pipeline.erasure.applying import finish as finish_erasure
@@ -14,7 +17,9 @@ from lastro.pipeline.order import AFTER_CHUNKING, AFTER_PAYING, AFTER_READING, L
 from lastro.pipeline.paid_stage import pay_configured
 from lastro.pipeline.paying import Payment
 from lastro.pipeline.report import Report, Request
+from lastro.pipeline.scope import require_source
 from lastro.pipeline.stage import run_stages
+from lastro.pipeline.withholding import SEND, Withholding, explain_withheld
 from lastro.pipeline.workspace import Workspace
 from lastro.settings import Settings
 
@@ -53,9 +58,33 @@ def begin(
     """Refuses wrong settings before anything is written, reads the documents, and gives the chat exports."""
     chunking_for(workspace.settings, request.strategy)
     workspace.vault.require_model(workspace.settings.embedding.model)
+    require_source(workspace.vault, request)
+    chosen = chosen_by(request)
+    record_choices(workspace.vault, request.paths or [workspace.vault.sources], request.switches)
     if workspace.vault.exists:
         workspace.claim_stores()
-    return take_in(workspace, request, report, on_read)
+    exports = take_in(workspace, request, report, on_read)
+    hand_down(workspace, report.documents, chosen, report)
+    note_what_is_still_sent(request, _stages_that_send(workspace, report.documents), report)
+    return exports
+
+
+def note_what_is_still_sent(request: Request, stages: Iterable[str], report: Report) -> None:
+    """Whoever turns one stage off may think that this keeps the text on the machine."""
+    off = [stage.name for stage in PAID if request.switches.get(stage.name) is False]
+    if off and request.switches.get(SEND, True) and (others := ", ".join(stages)):
+        report.note(
+            f"With {', '.join(off)} off, the text is still sent to an LLM for {others}. "
+            "To send nothing, use --private."
+        )
+
+
+def _stages_that_send(workspace: Workspace, slugs: Sequence[str]) -> Iterator[str]:
+    withholding, due = Withholding(workspace.settings), set()
+    for manifest in workspace.vault.manifests(slugs):
+        if not withholding.reason(manifest):
+            due |= {stage.name for stage in PAID if stage.is_due(withholding, manifest)}
+    yield from (stage.name for stage in PAID if stage.name in due)
 
 
 def conclude(workspace: Workspace, command: str, report: Report) -> None:
@@ -65,5 +94,6 @@ def conclude(workspace: Workspace, command: str, report: Report) -> None:
     finish_unloading(workspace, report)
     for note in stale_exports(workspace) if CONVERSATIONS in report.paid else ():
         report.note(note)
-    entry = report.model_dump() | {"documents": len(report.documents)}
+    explain_withheld(report)
+    entry = report.model_dump(exclude={"withheld"}) | {"documents": len(report.documents)}
     workspace.vault.append_log("ingest_log.jsonl", {"command": command, **entry})

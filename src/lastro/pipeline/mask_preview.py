@@ -10,9 +10,11 @@ from lastro.conversations import EXPORT_SUFFIXES, Shape, is_trivial, mask, read_
 from lastro.errors import InputError
 from lastro.model import Kind, Text
 from lastro.pipeline.adopt import entries_of, open_book
+from lastro.pipeline.discovery import located
 from lastro.pipeline.preview import texts_of
 from lastro.pipeline.quoting import source_for
 from lastro.pipeline.read import title_of
+from lastro.pipeline.withholding import Reason, Withholding
 from lastro.privacy.gate import Gate
 from lastro.privacy.tokens import ANY_TOKEN
 from lastro.reading import SUFFIXES
@@ -35,32 +37,43 @@ class MaskPreview:
     record_id: str | None = None
     # A conversation's row in its export.
     row: int | None = None
+    # Why nothing of it is sent, unless a person says otherwise.
+    withheld: Reason | None = None
 
 
 def masked_texts(
     settings: Settings, path: Path, shape: Shape, is_export: bool = False
 ) -> Iterator[MaskPreview | InputError]:
     """A file that is a chat, or can only be one, is read as an export even without `is_export`."""
+    withholding = Withholding(settings)
     is_export |= path.resolve().is_relative_to(Vault(settings).conversations)
     if is_export or path.suffix.lower() in EXPORT_SUFFIXES - SUFFIXES:
-        yield from _conversations(path, shape)
+        yield from _conversations(withholding, path, shape)
         return
     for number, text in enumerate(texts_of(path)):
         if isinstance(text, RawChatError) and not number:
-            yield from _conversations(path, shape)
+            yield from _conversations(withholding, path, shape)
             return
-        yield text if isinstance(text, InputError) else _document(_named(text, path), path)
+        yield text if isinstance(text, InputError) else _document(withholding, _named(text, path), path)
 
 
-def _document(text: Text, path: Path) -> MaskPreview:
+def _document(withholding: Withholding, text: Text, path: Path) -> MaskPreview:
     kind, title = document_kind(text.body), title_of(text, path)
     gate = Gate([source_for(text.body, kind, title, text.author, text.record_id is not None)])
     body, title, author = gate.mask(text.body), gate.mask(title), text.author and gate.mask(text.author)
     masked = _tokens_in(f"{body} {author}") - _tokens_in(text.body)
-    return MaskPreview(kind, title, author, body, dict(masked), record_id=text.record_id)
+    return MaskPreview(
+        kind,
+        title,
+        author,
+        body,
+        dict(masked),
+        record_id=text.record_id,
+        withheld=withholding.reason_of_text(text, path),
+    )
 
 
-def _conversations(path: Path, shape: Shape) -> Iterator[MaskPreview | InputError]:
+def _conversations(withholding: Withholding, path: Path, shape: Shape) -> Iterator[MaskPreview | InputError]:
     """A conversation of greetings alone is not sent."""
     for conversation in read_export(path, shape):
         if isinstance(conversation, InputError):
@@ -68,7 +81,11 @@ def _conversations(path: Path, shape: Shape) -> Iterator[MaskPreview | InputErro
         elif not is_trivial(conversation.text):
             text = Gate().mask(mask(conversation.text).text)
             masked = _tokens_in(text) - _tokens_in(conversation.text)
-            yield MaskPreview("conversation", None, None, text, dict(masked), row=conversation.row)
+            switches = withholding.combined({}, [located(withholding.vault, path)], conversation.key)
+            reason: Reason | None = "private" if withholding.is_private(switches) else None
+            yield MaskPreview(
+                "conversation", None, None, text, dict(masked), row=conversation.row, withheld=reason
+            )
 
 
 def _named(text: Text, path: Path) -> Text:

@@ -10,17 +10,20 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing
+from dataclasses import replace
 from itertools import islice
 from typing import Generic
 
 from lastro.errors import InputError
-from lastro.llm import Answer
+from lastro.llm import Answer, Job
 from lastro.pipeline.account import Account, Wording
 from lastro.pipeline.paying import Payment
 from lastro.pipeline.report import PaidResult, Report
+from lastro.pipeline.withholding import Withholding, name_of
 from lastro.pipeline.work import S, Work
 from lastro.pipeline.workspace import Workspace
 from lastro.vault.documents import Document, despite_edits
+from lastro.vault.manifest import Manifest
 from lastro.vault.transaction import EditedMeanwhileError
 from lastro.vault.writing import WriteRefusedError
 
@@ -54,6 +57,9 @@ class PaidRun(Generic[S]):
         self._sent: dict[str, tuple[str, str, str]] = {}
         self._failed: set[tuple[str, str]] = set()
         self._done = 0
+        self._withholding = Withholding(workspace.settings)
+        # Of the documents being sent, less their chunks.
+        self._manifests: dict[str, Manifest] = {}
 
     def waits_for(self, slug: str) -> bool:
         return slug in self._waiting
@@ -61,7 +67,10 @@ class PaidRun(Generic[S]):
     def take(self, document: Document) -> None:
         """Writes what is free, and notes what is not. The caller holds the vault."""
         steps = self._steps(document, self._payment.takes)
-        admitted = {step.item for step in steps if self._admit(document.slug, step)}
+        owed = any(step.outcome == "unpaid" for step in steps)
+        if reason := self._withholding.reason(document.manifest) if owed else None:
+            self._report.withheld[name_of(document.manifest)] = reason
+        admitted = {step.item for step in steps if self._admit(document.slug, step, bool(reason))}
         # An item that is about to be sent is left until then, so that it is written once.
         self._write(document, [step for step in steps if step.item not in admitted])
 
@@ -77,10 +86,12 @@ class PaidRun(Generic[S]):
         since = self._account.since.get(document.slug)
         return list(self._work.steps(document.manifest, document.files, since, takes))
 
-    def _admit(self, slug: str, step: S) -> bool:
+    def _admit(self, slug: str, step: S, withheld: bool) -> bool:
         work, problem = self._work, step.problem
         try:
-            admitted = self._account.enter(step.outcome, work.asks(step), work.calls(step), work.cure(step))
+            admitted = self._account.enter(
+                step.outcome, work.asks(step), work.calls(step), work.cure(step), withheld
+            )
         except InputError as error:
             admitted, problem = self._account.enter("broken"), error
         if problem:
@@ -105,7 +116,8 @@ class PaidRun(Generic[S]):
 
     def _pay(self) -> None:
         steps = islice(self._unpaid(), self._payment.limit)
-        answers = self._account.spend(self._work.send(steps, self._payment.spending, self._report))
+        spending = replace(self._payment.spending, withholds=self._withholds)
+        answers = self._account.spend(self._work.send(steps, spending, self._report))
         total, written = self._account.expected.chunks, time.monotonic()
         try:
             with closing(answers):
@@ -124,17 +136,25 @@ class PaidRun(Generic[S]):
         for slug, items in self._waiting.items():
             with self._workspace.holding([slug]) as documents:
                 steps = [step for document in documents for step in self._settle(document, items)]
+            self._manifests |= {document.slug: document.manifest.but(chunks=()) for document in documents}
             for step in steps:
                 self._sent[step.label] = slug, step.item, self._work.place(step)
                 self._unsettled[slug].add(step.item)
                 yield step
+
+    def _withholds(self, job: Job) -> bool:
+        """A person can make a document private while its calls wait their turn."""
+        sent = self._sent.get(job.label)
+        return bool(sent and self._withholding.reason(self._manifests[sent[0]]))
 
     def _note(self, answer: Answer) -> None:
         if not (sent := self._sent.get(answer.job.label)):
             return  # it was written from the saved reply before its answer came round
         slug, item, place = sent
         self._answered[slug].add(item)
-        if answer.state == "failed":
+        if answer.state == "withheld":
+            self._report.withheld[name_of(self._manifests[slug])] = "private"
+        elif answer.state == "failed":
             self._failed.add((slug, item))
             self._report.fail(f"{place}: not {self._wording.participle}: {answer.error}")
 

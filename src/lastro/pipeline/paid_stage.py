@@ -12,6 +12,7 @@ from lastro.pipeline.chats.rows import CONVERSATIONS
 from lastro.pipeline.paid_run import PaidRun
 from lastro.pipeline.paying import Backoff, Payment
 from lastro.pipeline.report import Forecast, Report
+from lastro.pipeline.withholding import Withholding, name_of
 from lastro.pipeline.work import Work
 from lastro.pipeline.workspace import Workspace
 from lastro.settings import Settings
@@ -39,14 +40,16 @@ class PaidStage:
         """Also its switch, its task in the DAGs and its line in a report."""
         return self.wording.name
 
-    def is_on(self, manifest: Manifest, default: bool, chats: bool = True) -> bool:
+    def is_on(self, withholding: Withholding, manifest: Manifest, default: bool, chats: bool = True) -> bool:
         """The two defaults hold where the document has no switch: the stage's, and that for sending chats."""
-        may_leave = not manifest.conversation or manifest.switches.get(CONVERSATIONS, chats)
-        return self.applies(manifest) and may_leave and manifest.switches.get(self.name, default)
+        switches = withholding.switches(manifest)
+        may_leave = not manifest.conversation or switches.get(CONVERSATIONS, chats)
+        return self.applies(manifest) and may_leave and switches.get(self.name, default)
 
-    def is_due(self, settings: Settings, manifest: Manifest) -> bool:
-        """Whether `ingest` and the DAGs run it on the document."""
-        return self.is_on(manifest, self.enabled(settings), settings.conversations.enabled)
+    def is_due(self, withholding: Withholding, manifest: Manifest) -> bool:
+        """Whether `ingest` and the DAGs run it on the document. On a withheld one, it sends nothing."""
+        settings = withholding.settings
+        return self.is_on(withholding, manifest, self.enabled(settings), settings.conversations.enabled)
 
     def run(
         self, workspace: Workspace, slugs: Sequence[str], payment: Payment, report: Report, wanted: Wanted
@@ -63,15 +66,23 @@ class PaidStage:
         return PaidRun(workspace, self.wording, work, slugs, payment, report)
 
     def price(
-        self, workspace: Workspace, planned: Iterable[Planned], payment: Payment, since: Mapping[str, str]
+        self,
+        workspace: Workspace,
+        planned: Iterable[Planned],
+        payment: Payment,
+        since: Mapping[str, str],
+        withholding: Withholding,
+        report: Report,
     ) -> Forecast:
         """With no call and no change. `since` is `Redo.since`, under `--force`."""
         work = self.work(workspace, payment.refresh_stale)
         account = Account(workspace, self.wording, work.task, (), payment, Report())
         for manifest, files in planned:
+            if reason := withholding.reason(manifest, files):
+                report.withheld[name_of(manifest)] = reason
             for step in work.steps(manifest, files, since.get(manifest.slug), payment.takes):
                 try:
-                    account.enter(step.outcome, work.asks(step), work.calls(step))
+                    account.enter(step.outcome, work.asks(step), work.calls(step), withheld=bool(reason))
                 except InputError:  # the run reports it
                     account.enter("broken")
         return account.expected
@@ -97,7 +108,7 @@ def pay_configured(
     One reading of a document serves all the stages, up to the first that will pay for something in it. The
     others read it again at their turn, as what they owe can depend on the replies.
     """
-    payment = payment.as_routine()
+    payment, withholding = payment.as_routine(), Withholding(workspace.settings)
     run_of = cache(lambda stage: stage.begin(workspace, slugs, payment, report))
     postponed: dict[PaidStage, list[str]] = defaultdict(list)
     begun: set[PaidStage] = set()
@@ -105,7 +116,7 @@ def pay_configured(
         with workspace.holding(batch) as documents:
             for document in documents:
                 slug, current, waits = document.slug, document, False
-                for stage in (each for each in stages if each.is_due(workspace.settings, document.manifest)):
+                for stage in (each for each in stages if each.is_due(withholding, document.manifest)):
                     begun.add(stage)
                     if waits:
                         postponed[stage].append(slug)
@@ -114,7 +125,7 @@ def pay_configured(
                     waits = run.waits_for(slug)
                     current = workspace.document(slug) if slug in run.changed else current
     for stage in (stage for stage in stages if stage in begun):
-        _finish(workspace, run_of(stage), postponed[stage], partial(stage.is_due, workspace.settings))
+        _finish(workspace, run_of(stage), postponed[stage], partial(stage.is_due, withholding))
     return sorted({slug for stage in begun for slug in run_of(stage).changed})
 
 

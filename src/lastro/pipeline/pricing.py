@@ -6,15 +6,18 @@ from lastro.pipeline.chats.exports import Exports
 from lastro.pipeline.chats.intake import Choices, choices_of, identified, missing_exports, price_exports
 from lastro.pipeline.chats.rows import CONVERSATIONS
 from lastro.pipeline.chats.writing import switches_for
+from lastro.pipeline.choosing import chosen_by
 from lastro.pipeline.chunk import chunking_for
 from lastro.pipeline.coverage import COVERAGE
 from lastro.pipeline.discovery import Found
 from lastro.pipeline.dry_run import planned_documents
+from lastro.pipeline.ingest import note_what_is_still_sent
 from lastro.pipeline.intake import find_sources
 from lastro.pipeline.order import PAID
 from lastro.pipeline.paid_stage import Planned
 from lastro.pipeline.paying import Payment
 from lastro.pipeline.report import PaidResult, Report, Request
+from lastro.pipeline.withholding import Withholding, explain_withheld
 from lastro.pipeline.workspace import Workspace
 from lastro.settings import Settings
 
@@ -23,15 +26,16 @@ PRICED_AT_ONCE = 5000
 
 def price_ingest(settings: Settings, request: Request, payment: Payment) -> Report:
     report, payment = Report(dry_run=True), payment.as_routine()
+    withholding = Withholding(settings, chosen_by(request))
     with Workspace(settings) as workspace:
         chunking_for(settings, request.strategy)
         discovery = find_sources(workspace.vault, request)
         for batch in _batched(planned_documents(workspace, discovery, request, report)):
-            _add_prices(workspace, batch, payment, report)
+            _add_prices(workspace, withholding, batch, payment, report)
         choices = choices_of(request)
         price_exports(workspace, discovery.exports, choices, payment, report)
         for batch in _batched(_extracted(workspace, discovery.exports, choices)):
-            _add_prices(workspace, batch, payment, report)
+            _add_prices(workspace, withholding, batch, payment, report)
         if not request.paths:
             _add_missing_exports(workspace, discovery.exports, choices, report)
     new = report.estimates.get(CONVERSATIONS)
@@ -40,6 +44,10 @@ def price_ingest(settings: Settings, request: Request, payment: Payment) -> Repo
             "Not in this estimate: coverage of the pairs still to be written, at 2 calls a pair. "
             "--no-coverage leaves it out."
         )
+    explain_withheld(report)
+    note_what_is_still_sent(
+        request, [stage for stage, price in report.estimates.items() if price.calls], report
+    )
     return report
 
 
@@ -75,10 +83,12 @@ def _batched(planned: Iterable[Planned]) -> Iterator[list[Planned]]:
     yield batch
 
 
-def _add_prices(workspace: Workspace, batch: Sequence[Planned], payment: Payment, report: Report) -> None:
+def _add_prices(
+    workspace: Workspace, withholding: Withholding, batch: Sequence[Planned], payment: Payment, report: Report
+) -> None:
     for stage in PAID:
-        if wanted := [plan for plan in batch if stage.is_due(workspace.settings, plan[0])]:
+        if wanted := [plan for plan in batch if stage.is_due(withholding, plan[0])]:
             earlier = report.estimates.get(stage.name)
             left = payment.after(PaidResult(done=earlier.chunks if earlier else 0))
-            price = stage.price(workspace, wanted, left, {})
+            price = stage.price(workspace, wanted, left, {}, withholding, report)
             report.estimates[stage.name] = earlier.plus(price) if earlier else price

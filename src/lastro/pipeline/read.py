@@ -14,6 +14,7 @@ from lastro.pipeline.erasure.incoming import cut_in_place, left_out
 from lastro.pipeline.identity import Identifier, Identity, Source
 from lastro.pipeline.removal import delete_listed, keep_text_if_alone, refusal_to_shrink
 from lastro.pipeline.report import Outcome, Report, Request, failure
+from lastro.pipeline.withholding import ALLOW_SEALED
 from lastro.pipeline.workspace import Workspace
 from lastro.reading import READER_VERSION
 from lastro.reading.pdf import OCR_FAILED, OCR_WARNING, READ_BY_OCR, ocr_available
@@ -317,9 +318,14 @@ def _new(
         record_id=text.record_id,
         history=sibling.history_name if sibling else f"_{slug}" if is_record else None,
         chosen_strategy=sibling.chosen_strategy if sibling else None,
-        switches=sibling.switches if sibling else _withheld_at(catalog, identity),
+        switches=_shared_by(sibling) if sibling else _withheld_at(catalog, identity),
         extraction=extraction,
     )
+
+
+def _shared_by(sibling: Manifest) -> dict[str, bool]:
+    """The choices for a file hold for its new records, but a sealed one is allowed only by itself."""
+    return {name: on for name, on in sibling.switches.items() if name != ALLOW_SEALED}
 
 
 def _withheld_at(catalog: Catalog, identity: Identity) -> dict[str, bool]:

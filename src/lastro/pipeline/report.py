@@ -26,6 +26,8 @@ class Request(BaseModel, frozen=True):
     replaces: str | None = None
     # Paid stages to turn on or off for these documents, from now on.
     switches: dict[str, bool] = {}
+    # Lets the sealed documents of the files named be sent.
+    allow_sealed: bool = False
 
 
 @dataclass(frozen=True)
@@ -77,6 +79,8 @@ class PaidResult(BaseModel):
     pending: int = 0
     # Among the pending: those that keep failing, and that a routine run leaves for later.
     deferred: int = 0
+    # Private or sealed, and so never sent.
+    withheld: int = 0
     # Among the skipped.
     stale: int = 0
     calls: int = 0
@@ -92,12 +96,12 @@ class PaidResult(BaseModel):
 
     def summary(self) -> str:
         always = f"{self.done} done, {self.skipped} skipped, {self.noise} noise, {self.failed} failed"
-        others = {"reused": self.reused, "pending": self.pending}
+        others = {"reused": self.reused, "pending": self.pending, "withheld": self.withheld}
         more = "".join(f", {count} {word}" for word, count in others.items() if count)
         return f"{always}{more}; {self.calls} calls, ${self.cost:.4f}"
 
     def as_stage(self) -> StageResult:
-        done, current = self.done + self.reused, self.skipped + self.noise
+        done, current = self.done + self.reused, self.skipped + self.noise + self.withheld
         return StageResult(done=done, current=current, pending=self.pending, failed=self.failed)
 
 
@@ -140,6 +144,8 @@ class Report(BaseModel):
     paid: dict[str, PaidResult] = {}
     # Only of a dry run.
     estimates: dict[str, Forecast] = {}
+    # The documents and chat exports that were kept from the paid stages, and why.
+    withheld: dict[str, str] = {}
     # Only of a DAG's whole run: chunks, by reason.
     flagged: dict[str, int] = {}
     notes: list[str] = []
@@ -165,6 +171,7 @@ class Report(BaseModel):
         self.documents = list(dict.fromkeys([*self.documents, *other.documents]))
         self.deleted += other.deleted
         self.stages |= other.stages
+        self.withheld |= other.withheld
         for stage, result in other.paid.items():
             self.paid.setdefault(stage, PaidResult()).add(result)
         for message in other.notes:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from lastro.errors import UsageError
 from lastro.pipeline.report import Request, a_few
+from lastro.pipeline.withholding import SEND
 from lastro.vault.folder import Vault
 from lastro.vault.manifest import Manifest
 
@@ -27,14 +28,16 @@ def require_no_exceptions(manifests: Iterable[Manifest], choices: Mapping[str, o
     groups: dict[tuple[str, bool], dict[object, list[str]]] = defaultdict(lambda: defaultdict(list))
     for manifest in manifests:
         own = {STRATEGY: manifest.chosen_strategy, **manifest.switches}
-        for name in choices:
+        # Making all of them private is never refused.
+        for name in (name for name in choices if (name, choices[name]) != (SEND, False)):
             groups[name, bool(manifest.conversation)][own.get(name)].append(manifest.file_name)
     for (name, _), values in groups.items():
+        flag = "no-private" if name == SEND else name
         undone = [
             file for value, files in values.items() if value not in (None, choices[name]) for file in files
         ]
         if undone and len(values) > 1:
             raise UsageError(
-                f"`{name}` needs a source here, or it would undo what was chosen for "
+                f"`{flag}` needs a source here, or it would undo what was chosen for "
                 f"{a_few(sorted(set(undone)))}. Name a file, or the folder sources/ for all."
             )

@@ -18,6 +18,7 @@ from lastro.pipeline.order import AFTER_READING, LAST, PAID
 from lastro.pipeline.paid_stage import Tally
 from lastro.pipeline.spending import spent_by_document
 from lastro.pipeline.triage import ENRICH
+from lastro.pipeline.withholding import Reason, Withholding
 from lastro.pipeline.workspace import Workspace
 from lastro.settings import Settings
 from lastro.vault.documents import Document
@@ -46,6 +47,8 @@ class DocumentStatus(BaseModel):
     chunks: int
     points: int
     stages: dict[str, Progress]
+    # Why nothing of it is sent to an LLM.
+    withheld: Reason | None = None
     # Chunks that are `completo`, `lixo` or `pendente`; and how many of the first are `stale`.
     enrichment: dict[str, int]
     # By paid stage, the items that another prompt or model made.
@@ -124,6 +127,7 @@ class _Survey:
         self._workspace = workspace
         self._costs = spent_by_document(workspace.settings)
         self._tallies = {stage.name: stage.tally(workspace) for stage in PAID}
+        self._withholding = Withholding(workspace.settings)
         self._hashes: dict[str, str | None] = {}
 
     def statuses(self, documents: Sequence[Document]) -> list[DocumentStatus]:
@@ -137,9 +141,10 @@ class _Survey:
             slug = document.slug
             pending = {READ: not _is_read(document, self._hashes)}
             pending |= {stage: slug in slugs for stage, slugs in outdated.items()}
-            stages, tallied = _progress(self._workspace.settings, document, pending, self._tallies)
+            stages, tallied = _progress(self._withholding, document, pending, self._tallies)
             points, cost = counts.get(slug, 0), self._costs.get(slug, 0)
             statuses.append(_describe(document, points, cost, stages, tallied))
+            statuses[-1].withheld = self._withholding.reason(document.manifest)
         return statuses
 
 
@@ -154,15 +159,15 @@ def _is_read(document: Document, hashes: dict[str, str | None]) -> bool:
 
 
 def _progress(
-    settings: Settings, document: Document, pending: dict[str, bool], tallies: dict[str, Tally]
+    withholding: Withholding, document: Document, pending: dict[str, bool], tallies: dict[str, Tally]
 ) -> tuple[dict[str, Progress], dict[str, Counter[str]]]:
     """The state of each stage that applies to the document, and the counts of the paid ones."""
     stages: dict[str, Progress] = {name: "pending" if due else "done" for name, due in pending.items()}
     last = {stage.name: stages.pop(stage.name) for stage in LAST}
-    tallied = {}
+    tallied, withheld = {}, withholding.reason(document.manifest)
     for stage in (stage for stage in PAID if stage.applies(document.manifest)):
         tallied[stage.name] = tallies[stage.name](document)
-        on = stage.is_on(document.manifest, stage.enabled(settings))
+        on = not withheld and stage.is_on(withholding, document.manifest, stage.enabled(withholding.settings))
         stages[stage.name] = (
             "done" if not tallied[stage.name].pop("pending", 0) else "pending" if on else "off"
         )

@@ -134,7 +134,8 @@ def _is_stamped(sample: str) -> bool:
 
 
 def _is_between_roles(sample: str) -> bool:
-    if not ROLE.search(sample):
+    beside_marks = (part[-70:] for part in re.split(r"[:\]]", sample)[:-1])
+    if not ROLE.search(" ".join(beside_marks)):
         return False
     sample = _ROLE_IN_LINE.sub("\n", sample)
     agent = list(_AGENT_TURN.finditer(sample))
@@ -150,6 +151,11 @@ def _is_between_roles(sample: str) -> bool:
 
 def _is_between_people(sample: str) -> bool:
     """Turns under people's names, or set apart by nothing but the time, which read as messages do."""
+    # Quick, for the many texts with no label or time that recurs.
+    before = [part[-30:].replace("\n", " ").rpartition(" ")[2] for part in sample.split(":")[:-1]]
+    recurs = len(set(before)) < len(before) or sum(word[-1:].isdigit() for word in before) >= 4
+    if not (recurs or _GREETING.match(sample[:100].partition(": ")[2]) or len(sample) < _TURN_CHARS):
+        return False
     if len(_TALK.findall(sample)) * 3 * _TURN_CHARS < len(sample):
         return False
     starts, speakers = _turns_of_people(sample)

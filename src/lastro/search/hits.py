@@ -1,7 +1,8 @@
 """Runs a search, from its arguments to distinct hits."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import replace
 from typing import Literal, get_args
 
 from lastro.embedding.keywords import query_keywords, terms
@@ -42,8 +43,12 @@ def search(
     mode: Mode = "hybrid",
     max_chars: int | None = None,
     rerank: bool = False,
+    without: Collection[str] = (),
 ) -> list[Hit]:
-    """The `k` best distinct units. With `max_chars`, as much of them as fits in that many characters."""
+    """The `k` best distinct units. With `max_chars`, as much of them as fits in that many characters.
+
+    `without` holds the slugs of documents to leave out.
+    """
     query = clean_query(query)
     check_positive("k", k)
     if max_chars is not None:
@@ -51,6 +56,7 @@ def search(
     if mode not in MODES:
         raise UsageError(f"There is no search mode `{mode}`. Use one of: {', '.join(MODES)}.")
     among = selection_for(filters or {})
+    among = replace(among, none_of={"document": sorted(without)}) if without else among
     if store.is_empty():
         raise LastroError(
             f"{settings.vault}: nothing is indexed. Add a document with `lastro ingest FILE`, "

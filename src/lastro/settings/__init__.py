@@ -27,6 +27,7 @@ from lastro.settings.stages import (
     CoverageSettings,
     DigestSettings,
     EnrichmentSettings,
+    PrivacySettings,
 )
 from lastro.settings.table import Table
 
@@ -43,6 +44,7 @@ __all__ = [
     "EnrichmentSettings",
     "GraphSettings",
     "LlmSettings",
+    "PrivacySettings",
     "QdrantSettings",
     "ScheduleSettings",
     "SearchSettings",
@@ -82,6 +84,7 @@ class Settings(Table):
     chunking: ChunkingSettings = ChunkingSettings()
     embedding: EmbeddingSettings = EmbeddingSettings()
     llm: LlmSettings = LlmSettings()
+    privacy: PrivacySettings = PrivacySettings()
     qdrant: QdrantSettings = QdrantSettings()
     search: SearchSettings = SearchSettings()
     citations: CitationSettings = CitationSettings()

@@ -1,8 +1,8 @@
 """The tables of the stages that a document goes through."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import Field, NonNegativeFloat, SecretStr
+from pydantic import Field, NonNegativeFloat, SecretStr, StringConstraints
 
 from lastro.settings.table import Table
 
@@ -36,6 +36,11 @@ class ChunkingSettings(Table):
     def passage_options(self) -> tuple[int, int, bool]:
         """All the settings that decide a chunk's passages, for fingerprints."""
         return self.passage_tokens, self.prefix_tokens, self.prefix
+
+
+class PrivacySettings(Table):
+    # Globs of the files and folders of which nothing is sent to an LLM.
+    private: tuple[Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)], ...] = ()
 
 
 class ContextSettings(Table):

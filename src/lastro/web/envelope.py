@@ -17,7 +17,13 @@ from starlette.types import Scope
 from lastro.errors import InputError, LastroError, ModelUnavailableError, StoreError, UsageError
 from lastro.llm import ProviderError
 from lastro.pipeline.corrections import ConflictError, NotFoundError
-from lastro.pipeline.decisions import BudgetReachedError, DigestFailedError, DocumentNotFoundError, NoKeyError
+from lastro.pipeline.decisions import (
+    BudgetReachedError,
+    DigestFailedError,
+    DocumentNotFoundError,
+    NoKeyError,
+    WithheldError,
+)
 
 Data = TypeVar("Data")
 
@@ -41,6 +47,7 @@ CODES = {
 STATUSES: Mapping[type[LastroError], int] = {
     NotFoundError: 404,
     DocumentNotFoundError: 404,
+    WithheldError: 403,
     NoKeyError: 503,
     BudgetReachedError: 402,
     DigestFailedError: 502,

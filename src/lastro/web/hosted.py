@@ -50,6 +50,7 @@ class DagRunner:
         if order.conversations:
             api_server.trigger(CONVERSATIONS, form, order.by)
         else:
+            form |= {"allow_sealed": True} if order.allow_sealed else {}
             api_server.trigger(BOOKS, form | {"title": order.title, "author": order.author}, order.by)
 
     def recent(self) -> list[Run]:

@@ -19,9 +19,12 @@ from lastro.web.runs import RUNS_SHOWN, Order, Run, RunState
 _COUNT = re.compile(r"^\w+ (\d+) of ([1-9]\d*)")
 
 
-def estimate(vault: Path, upload: Upload, conversations: bool, replaces: str | None = None) -> Report:
+def estimate(
+    vault: Path, upload: Upload, conversations: bool, replaces: str | None = None, allow_sealed: bool = False
+) -> Report:
     """What taking the upload in would cost. Its messages call the file by its name alone."""
     flags = ["--dry-run", *([f"--replace={replaces}", "--allow-deletions"] if replaces else [])]
+    flags += ["--allow-sealed"] if allow_sealed else []
     command = command_for(vault, ["conversations" if conversations else "ingest", str(upload.path), *flags])
     done = subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
     report = _report(done.stdout, done.stderr.strip().rpartition("\n")[2], done.returncode)
@@ -71,6 +74,7 @@ class LocalRunner:
     def _ingest(self, number: int, order: Order) -> Report:
         choices = {"budget": f"{order.budget:f}", "title": order.title, "author": order.author}
         flags = [f"--{name}={value}" for name, value in choices.items() if value]
+        flags += ["--allow-sealed"] if order.allow_sealed else []
         command = command_for(self._vault, ["ingest", str(order.path), *flags])
         with tempfile.TemporaryFile("w+", encoding="utf-8") as output:
             with self._lock:

@@ -19,6 +19,8 @@ class Order:
     title: str | None = None
     author: str | None = None
     by: str | None = None
+    # A private file needs no such field: that is recorded before the run starts.
+    allow_sealed: bool = False
 
 
 @dataclass(frozen=True)

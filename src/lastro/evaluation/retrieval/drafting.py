@@ -5,7 +5,7 @@ import json
 import logging
 from collections.abc import Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -23,6 +23,8 @@ from lastro.pipeline.paying import Payment, Receipts, budget_note, forecast
 from lastro.pipeline.quoting import sources_of
 from lastro.pipeline.report import Forecast, PaidResult, Report
 from lastro.pipeline.roles import Roles
+from lastro.pipeline.showing import may_be_shown
+from lastro.pipeline.withholding import Withholding, explain_withheld
 from lastro.pipeline.work import label_of
 from lastro.settings import Settings
 from lastro.vault.documents import ChunkFile, Document
@@ -72,9 +74,14 @@ def draft_questions(
     task = Task(NAME, ROLE, prompt.version, MOST_OUTPUT_TOKENS, TYPICAL_OUTPUT_TOKENS, JSON_SCHEMA)
     receipts = Receipts(settings, task, model, payment.refresh_stale)
     drafts = []
-    for _, manifest, file in heapq.nsmallest(count, _lots(vault, seed), key=lambda lot: lot[0]):
+    for _, manifest, file in heapq.nsmallest(
+        count, _lots(Withholding(settings), seed, report), key=lambda lot: lot[0]
+    ):
         job = _job(vault, prompt, manifest, file, payment.force)
         drafts.append(_Draft(manifest.slug, job, None if payment.force else receipts.usable(job.key, None)))
+    explain_withheld(report)
+    if not drafts and report.withheld:
+        raise LastroError(f"{vault.root}: no chunk may be sent. {' '.join(report.notes)}")
     if not drafts:
         raise LastroError(f"{vault.root}: no chunk has text to ask about. Run `lastro ingest PATH`.")
     expected = forecast(settings, task, drafts, payment, "chunks")
@@ -98,10 +105,15 @@ def draft_questions(
     return report
 
 
-def _lots(vault: Vault, seed: int) -> Iterator[tuple[tuple[int, str], Manifest, ChunkFile]]:
+def _lots(
+    withholding: Withholding, seed: int, report: Report
+) -> Iterator[tuple[tuple[int, str], Manifest, ChunkFile]]:
     """A chunk of each document, then a second of each, and so on."""
-    for manifest in vault.manifests():
-        if not (manifest.removed or manifest.conversation):
+    vault = withholding.vault
+    for manifest in (each for each in vault.manifests() if not (each.removed or each.conversation)):
+        if reason := withholding.reason(manifest):
+            report.withheld[manifest.slug] = reason
+        else:
             roles = Roles(manifest)
             files = (file for file in Document(vault, manifest).files if not roles.is_noise(file))
             by_lot = {fingerprint(seed, file.entry.id): file for file in files}
@@ -137,8 +149,12 @@ def _pay(
 ) -> None:
     paid = report.paid[NAME]
     by_label = {draft.job.label: draft for draft in drafts[: payment.limit]}
+    withholding = Withholding(settings)
+    spending = replace(
+        payment.spending, withholds=lambda job: not may_be_shown(withholding, by_label[job.label].slug)
+    )
     try:
-        with closing(ask(settings, task, (d.job for d in by_label.values()), payment.spending)) as answers:
+        with closing(ask(settings, task, (d.job for d in by_label.values()), spending)) as answers:
             for answer in answers:
                 paid.cost += answer.cost
                 paid.calls += answer.calls
@@ -148,7 +164,7 @@ def _pay(
                 elif answer.state == "failed":
                     paid.failed += 1
                     report.fail(f"{answer.job.label}: no question drafted: {answer.error}")
-                else:
+                elif answer.state == "unpaid":
                     report.note(budget_note(expected))
     except ProviderError as error:
         report.fail(str(error))

@@ -4,6 +4,7 @@ An export's path can name a customer, so a record holds only digests of paths, a
 """
 
 import errno
+import hashlib
 import re
 from collections.abc import Iterator
 from functools import cache
@@ -12,6 +13,7 @@ from pathlib import Path
 from pydantic import Field, ValidationError
 
 from lastro.conversations import Conversation, Shape, mask, read_export
+from lastro.conversations.exports import ONE_CHAT_SUFFIXES
 from lastro.editors import as_saved
 from lastro.errors import InputError, UsageError
 from lastro.limits import require_within_limits
@@ -27,6 +29,8 @@ from lastro.vault.writing import write_atomically
 
 # Between an export's name and a conversation's hash. No other slug has two hyphens in a row.
 SEPARATOR = "--"
+# The name of the stage, of its role and of its switch, which keeps chats from every paid stage.
+CONVERSATIONS = "conversations"
 _NAMED_FOR_A_CONTACT = re.compile(r"whats ?app.*\b(?:com|with|con)\b|whats ?app chat - ", re.IGNORECASE)
 
 
@@ -48,6 +52,10 @@ class Export(Record):
     # The same for the later paid stages, which its conversations inherit.
     switches: dict[str, bool] = Field(default_factory=dict)
     removed: bool = False
+
+    @property
+    def all_switches(self) -> dict[str, bool]:
+        return self.switches | ({} if self.enabled is None else {CONVERSATIONS: self.enabled})
 
     def label_of(self, row: int) -> str:
         return f"{self.label}, row {row}"
@@ -106,7 +114,7 @@ class Exports:
         copy = files.get(export.place) if export else None
         stays = copy and export and (export.origin == origin or copy.name == path.name)
         target = place if inside else copy if copy and stays else self.free_place(path, export)
-        export = export or self._new(path, known, [*here, *self._deleted_at(target, origin)])
+        export = export or self._new(path, known, [*here, *self._deleted_at(target, origin), *self._untraceable(known, files)])
         export = self.placed(export, target, _label(path), content)
         return export.but(origin=origin, origin_content=content) if origin else export, target
 
@@ -198,6 +206,8 @@ class Exports:
         absent = [*filter(has_left, known), *self.deleted()]
         if export := self._with_version(content, absent):
             return export
+        if absent and (export := _grown_from(path, absent)):
+            return export
         contents = cache(lambda shape: contents_of(path, shape))
         for export in absent:
             old = self._contents(export)
@@ -218,6 +228,11 @@ class Exports:
                 return contents_of(file, export.shape)
         prefix = f"{export.name}{SEPARATOR}"
         return contents_by_slug(self._vault.slugs(prefix) or self._vault.deleted_slugs(prefix))
+
+    def _untraceable(self, known: list[Export], files: dict[str, Path]) -> list[Export]:
+        """Withheld exports that have just gone, and left nothing to know them by. A new file may be one."""
+        gone = (each for each in known if each.place not in files and not all(each.all_switches.values()))
+        return [each for each in gone if not self._contents(each).keys]
 
     def _deleted_at(self, target: Path, origin: str | None) -> list[Export]:
         place = self._place(target)
@@ -284,6 +299,16 @@ def _named(known: list[Export], name: str) -> Export:
     raise UsageError(f"{name}: the vault has no such chat export to replace. `lastro status` lists them.")
 
 
+def _grown_from(path: Path, exports: list[Export]) -> Export | None:
+    """The export to whose very bytes the file only adds lines. That takes no kept version to tell."""
+    by_content, running = {export.content: export for export in exports}, hashlib.sha256()
+    for piece in re.split(rb"(\r?\n)", path.read_bytes()) if _fits(path) else ():
+        running.update(piece)
+        if export := by_content.get(running.hexdigest()[: len(exports[0].content)]):
+            return export
+    return None
+
+
 def _newer_copy(original: Path, content: str, here: list[Export], files: dict[str, Path]) -> Path | None:
     """The vault's copy, if that is what changed since the original was copied."""
     for export in here:
@@ -338,7 +363,7 @@ def _label(path: Path) -> str:
 
 def _names_a_speaker(path: Path, words: str) -> bool:
     """Only a WhatsApp export is one person's, and so likely to be named for them."""
-    if path.suffix.lower() != ".txt":
+    if path.suffix.lower() not in ONE_CHAT_SUFFIXES:
         return False
     if not _fits(path):
         return True  # there is no telling

@@ -21,8 +21,10 @@ from lastro.pipeline.forecasting import likely_calls
 from lastro.pipeline.paying import Payment
 from lastro.pipeline.removal import delete_documents
 from lastro.pipeline.report import Forecast, PaidResult, Report
+from lastro.pipeline.withholding import Withholding
 from lastro.pipeline.workspace import Workspace
 from lastro.privacy.rare_terms import SharedTerms
+from lastro.vault.choices import Switches
 
 WORDING = Wording(CONVERSATIONS, "Conversations are", "conversations", "read", target="FILE")
 # Rows are written in groups, as a disk confirms a group about as fast as one row.
@@ -52,6 +54,7 @@ class ExportRun:
         self._failed: set[str] = set()
         self._finished = 0
         self._progress = Progress()
+        self._withholding = Withholding(workspace.settings)
 
     def rows(self) -> dict[str, int]:
         """The row of each conversation, by slug. Reports those that cannot be read."""
@@ -64,7 +67,8 @@ class ExportRun:
                 rows[item[0].slug] = item[0].number
         return rows
 
-    def price(self) -> Forecast:
+    def price(self, chosen: Switches) -> Forecast:
+        self._withholding = Withholding(self._workspace.settings, chosen)
         for step in self._steps():
             self._enter(step)
         return self._account.expected
@@ -93,7 +97,19 @@ class ExportRun:
 
     def _enter(self, step: RowStep, cure: str = "") -> bool:
         calls = likely_calls(self._triage.task, step.jobs)
-        return self._account.enter(step.outcome, self._triage.asks(step), calls, cure)
+        withheld = step.outcome == "unpaid" and self._withholds(step.row)
+        return self._account.enter(step.outcome, self._triage.asks(step), calls, cure, withheld)
+
+    def _withholds(self, row: Row) -> bool:
+        """Whether it is private, or a routine run meets it as a copy of a chat that was switched off."""
+        export = self._export
+        switches = self._withholding.combined(export.all_switches, [self._path], row.key)
+        if private := self._withholding.is_private(switches):
+            self._report.withheld[export.name] = "private"
+        is_off = (
+            self._payment.routine and export.enabled is not False and not switches.get(CONVERSATIONS, True)
+        )
+        return private or is_off
 
     def _step(self, row: Row, text: str) -> RowStep:
         step = self._triage.step(self._export, row, text, self._account.since.get(self._export.name))
@@ -108,7 +124,10 @@ class ExportRun:
 
     def _pay(self) -> None:
         jobs = (job for jobs in islice(self._jobs(), self._payment.limit) for job in jobs)
-        asking = ask(self._workspace.settings, self._triage.task, jobs, self._payment.spending)
+        spending = replace(
+            self._payment.spending, withholds=lambda job: self._withholds(self._sent[job.label][0])
+        )
+        asking = ask(self._workspace.settings, self._triage.task, jobs, spending)
         try:
             with closing(self._account.spend(asking)) as answers:
                 for answer in answers:

@@ -10,14 +10,16 @@ from lastro.errors import InputError
 from lastro.pipeline.availability import blind_spots, looks_unmounted, obstacle_to, unavailable
 from lastro.pipeline.chats.exports import Export, Exports, file_to_read, reshaped
 from lastro.pipeline.chats.extract import WORDING, ExportRun
-from lastro.pipeline.chats.rows import CONVERSATIONS
+from lastro.pipeline.chats.rows import CONVERSATIONS, rows_of
 from lastro.pipeline.discovery import Found
 from lastro.pipeline.erasure.incoming import cleared_export, left_out
 from lastro.pipeline.housekeeping import readable, reporting_faults
 from lastro.pipeline.paying import Payment
 from lastro.pipeline.removal import delete_documents, refusal_to_delete, refusal_to_shrink
 from lastro.pipeline.report import PaidResult, Report, Request
+from lastro.pipeline.withholding import Withholding
 from lastro.pipeline.workspace import Workspace
+from lastro.vault.choices import changing_choices, load_choices, turned_off
 from lastro.vault.folder import Vault
 from lastro.vault.versions import Versions
 
@@ -53,6 +55,7 @@ def extract_exports(
     total = report.paid.setdefault(CONVERSATIONS, PaidResult())
     payment = payment if choices.insist else payment.as_routine()
     slugs = []
+    _remember_texts(workspace, found, choices)
     for export, path, target in identified(workspace, found, choices, report, dry_run=False):
         run = ExportRun(workspace, export, path, payment.after(total), report)
         # A file that gives no conversation at all is not taken in, and costs no earlier version its pairs.
@@ -83,7 +86,35 @@ def price_exports(
             report.fail(str(refusal))
             continue
         if _may_pay(workspace, export, choices):
-            report.estimates[CONVERSATIONS] = earlier.plus(run.price()) if earlier else run.price()
+            price = run.price(choices.switches)
+            report.estimates[CONVERSATIONS] = earlier.plus(price) if earlier else price
+
+
+def _remember_texts(workspace: Workspace, found: Sequence[Found], choices: Choices) -> None:
+    """Records what is off for each conversation, before any is sent: another export may hold a copy of it."""
+    vault, withholding = workspace.vault, Withholding(workspace.settings)
+    exports, record = Exports(vault), load_choices(vault)
+    stored = {export.name: export for export in exports}
+    chosen = withholding.spelled_out(choices.switches)
+    if not (record.paths or withholding.globs or any(each.all_switches for each in stored.values())):
+        return
+
+    def remember(export: Export, path: Path, own: Mapping[str, bool]) -> None:
+        switches = withholding.combined(export.all_switches, [path])
+        # The file's own digest stands for all its conversations, so that it is not read for this again.
+        if own or turned_off(switches).keys() - record.off_for(export.content).keys():
+            keys = [row[0].key for row in rows_of(export, path) if not isinstance(row, InputError)]
+            anew = turned_off(switches) | {name: switches[name] for name in own}
+            with changing_choices(vault) as changing:
+                for key in (*keys, export.content):
+                    changing.remember(key, switches, anew)
+
+    for export, path, _ in identified(workspace, found, choices, Report(), dry_run=True):
+        stored.pop(export.name, None)
+        remember(export, path, chosen)
+    files = exports.files()
+    for export in (each for each in stored.values() if each.place in files):
+        remember(export, files[export.place], {})
 
 
 def _take_in(
@@ -182,7 +213,7 @@ def identified(
     workspace: Workspace, found: Sequence[Found], choices: Choices, report: Report, dry_run: bool = True
 ) -> Iterator[tuple[Export, Path, Path]]:
     """Each export, with the file to read and its place in the vault."""
-    exports = Exports(workspace.vault)
+    exports, withholding = Exports(workspace.vault), Withholding(workspace.settings, choices.switches)
     for each in found:
         with ExitStack() as scratch:
             try:
@@ -210,6 +241,6 @@ def identified(
                     f"To go back to the original, name it with `--replace {export.name}`."
                 )
             shape = reshaped(export.shape, choices.shape)
-            switches = export.switches | dict(choices.switches)
+            switches = withholding.combined(export.all_switches, [each.path, target])
             enabled = switches.pop(CONVERSATIONS, export.enabled)
             yield export.but(shape=shape, enabled=enabled, switches=switches, removed=False), path, target

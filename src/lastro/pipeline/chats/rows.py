@@ -21,6 +21,7 @@ from lastro.conversations.parts import cut_into
 from lastro.conversations.second_scan import echoed_terms
 from lastro.errors import InputError
 from lastro.llm import Job, Result, Task, model_for
+from lastro.pipeline.chats.exports import CONVERSATIONS as CONVERSATIONS
 from lastro.pipeline.chats.exports import SEPARATOR, Export
 from lastro.pipeline.paying import Receipts, part_keys
 from lastro.pipeline.work import Outcome
@@ -29,8 +30,6 @@ from lastro.settings import Settings
 from lastro.vault.documents import Document
 from lastro.vault.folder import Vault
 
-# The name of the stage, of its role and of its switch, which keeps chats from every paid stage.
-CONVERSATIONS = "conversations"
 MOST_OUTPUT_TOKENS = 6000
 TYPICAL_OUTPUT_TOKENS = 500
 # Parts are sent in order, so a conversation that was begun has a result among its first.

@@ -10,6 +10,7 @@ from lastro.pipeline.chats.exports import SEPARATOR, Exports
 from lastro.pipeline.chats.rows import RowTriage, rows_of
 from lastro.pipeline.load import LOAD
 from lastro.pipeline.paying import Backoff
+from lastro.pipeline.withholding import Withholding
 from lastro.pipeline.workspace import Workspace
 
 
@@ -21,6 +22,8 @@ class ExportStatus(BaseModel):
     pending: int
     # Among the pending: those that keep failing, and that routine runs leave for later.
     deferred: int
+    # Not extracted, as they are private.
+    private: int = 0
     trivial: int
     # Among the done.
     stale: int
@@ -36,6 +39,7 @@ def export_statuses(workspace: Workspace) -> list[ExportStatus]:
     statuses = []
     files = exports.files()
     spent = _spent(workspace) if files else {}
+    withholding = Withholding(workspace.settings)
     backoff = Backoff(workspace.settings)
     for path in files.values():
         export, _ = exports.identify(path)
@@ -47,6 +51,10 @@ def export_statuses(workspace: Workspace) -> list[ExportStatus]:
         )
         counts: Counter[str] = Counter()
         for step in (triage.step(export, *row, None) for row in rows):
+            switches = withholding.combined(export.all_switches, [path], step.row.key) if step.jobs else {}
+            if withholding.is_private(switches):
+                counts["private"] += 1
+                continue
             counts[step.outcome] += 1
             counts["deferred"] += backoff.defers(triage.asks(step))
         for batch in workspace.batches(exports.slugs_of(export)):
@@ -63,6 +71,7 @@ def export_statuses(workspace: Workspace) -> list[ExportStatus]:
                 done=counts["skipped"] + counts["stale"],
                 pending=counts["unpaid"] + counts["reused"] + counts["broken"],
                 deferred=counts["deferred"],
+                private=counts["private"],
                 trivial=counts["noise"],
                 stale=counts["stale"],
                 not_indexed=counts["not_indexed"],

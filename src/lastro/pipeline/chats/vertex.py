@@ -13,6 +13,7 @@ from pydantic import TypeAdapter, ValidationError
 from lastro.editors import as_saved
 from lastro.errors import InputError, LastroError, UsageError
 from lastro.pipeline.report import Report
+from lastro.pipeline.withholding import Withholding
 from lastro.pipeline.workspace import Workspace
 from lastro.settings import Settings
 from lastro.vault.documents import ChunkFile, with_body
@@ -147,9 +148,12 @@ def _remember(vault: Vault, output: Path) -> None:
 
 
 def _pairs(workspace: Workspace, report: Report) -> Iterator[ChunkFile]:
+    """Those of a private export are left out, as the service is a vendor's."""
+    withholding = Withholding(workspace.settings)
     for batch in workspace.batches(workspace.vault.slugs()):
         with workspace.holding(batch) as documents:
-            files = [file for doc in documents if doc.manifest.conversation for file in doc.files]
+            chats = (doc for doc in documents if doc.manifest.conversation)
+            files = [file for doc in chats if not withholding.reason(doc.manifest) for file in doc.files]
         for file in files:
             if file.fault:
                 report.fail(str(file.fault))

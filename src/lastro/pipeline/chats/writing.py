@@ -7,7 +7,7 @@ from pathlib import Path
 from lastro.conversations import Pair, combine
 from lastro.conversations.second_scan import RARE, held_for
 from lastro.pipeline.chats.exports import Export
-from lastro.pipeline.chats.rows import CONVERSATIONS, RowStep
+from lastro.pipeline.chats.rows import RowStep
 from lastro.pipeline.paying import least_current
 from lastro.vault.documents import ChunkFile, Document, despite_edits, text_hash
 from lastro.vault.folder import Vault
@@ -62,8 +62,7 @@ def _scanned(before: Document, step: RowStep) -> list[Pair]:
 
 def switches_for(manifest: Manifest, export: Export) -> dict[str, bool]:
     """What was chosen for an export holds for each of its conversations."""
-    own = {} if export.enabled is None else {CONVERSATIONS: export.enabled}
-    return manifest.switches | export.switches | own
+    return manifest.switches | export.all_switches
 
 
 def realign(vault: Vault, export: Export, slugs: Sequence[str], rows: Mapping[str, int]) -> None:

@@ -1,10 +1,11 @@
-"""What the agent can look up: the index, the graph and the web. None of them shows it a conversation."""
+"""What the agent can look up: the index, the graph and the web. None shows a chat or a withheld document."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
+from itertools import islice
 from typing import get_args
 
 from lastro.citations import broader_ids, find_in_query, load_reference
@@ -17,14 +18,17 @@ from lastro.model import Kind
 from lastro.pipeline.coverage.sheets import STAGE
 from lastro.pipeline.quoting import Sources, sources_of
 from lastro.pipeline.report import Report
+from lastro.pipeline.showing import may_be_shown, search_shown
+from lastro.pipeline.withholding import Withholding
 from lastro.pipeline.workspace import Workspace
 from lastro.privacy.gate import Gate, Outgoing
-from lastro.search import search
 from lastro.settings import Settings
-from lastro.vault.folder import Vault
+from lastro.stores.graph import Row
 from lastro.vault.naming import fingerprint, slugify
 
 MOST_HITS = 3
+# For so many hits, as some may be of withheld documents.
+CHUNKS_LOOKED_OVER = 200
 MOST_CLAIMS = 6
 HIT_CHARS = 2000
 # After this many failures in a row, a tool is left alone for the rest of the run.
@@ -55,6 +59,7 @@ class Toolbox:
 
     def __init__(self, workspace: Workspace, report: Report) -> None:
         self._vault, self._report = workspace.vault, report
+        self._withholding = Withholding(workspace.settings)
         self._tools: dict[str, tuple[str, Callable[[Outgoing], _Found]]] = {}
         if not (settings := workspace.settings.coverage).tool_rounds:
             return
@@ -82,6 +87,9 @@ class Toolbox:
         def look_up(tool: Callable[[Outgoing], _Found], query: str) -> str:
             # The model writes the query, and an earlier run may have saved it with a name in it.
             found = tool(Gate(own()).redact(query))
+            # A look-up is remembered, and one of its documents may have been made private since.
+            if not all(may_be_shown(self._withholding, slug, STAGE) for slug in found.slugs):
+                return NOTHING
             for slug in found.slugs:
                 if slug not in quoted:
                     quoted[slug] = sources_of(self._vault, self._vault.manifest(slug))
@@ -125,28 +133,23 @@ class _Guarded:
 
 def _in_index(workspace: Workspace, query: str) -> _Found:
     kinds = [kind for kind in get_args(Kind) if kind != "conversation"]
-    hits = search(
-        workspace.store, workspace.settings, query, k=MOST_HITS, filters={"kind": kinds}, max_chars=HIT_CHARS
-    )
-    shown = [hit for hit in hits if _may_be_sent(workspace.vault, hit.document)]
+    options = {"k": MOST_HITS, "filters": {"kind": kinds}, "max_chars": HIT_CHARS}
+    shown = search_shown(workspace.store, Withholding(workspace.settings), query, STAGE, **options)
     # By its title, as the name of a file or a folder may be a client's, and is no part of the document.
     texts = (f"{workspace.vault.manifest(hit.document).title}, {hit.title}\n{hit.text}" for hit in shown)
     return _Found("\n\n".join(texts), tuple(hit.document for hit in shown))
 
 
-def _may_be_sent(vault: Vault, slug: str) -> bool:
-    """A document whose coverage was turned off stays away from the vendor."""
-    return vault.manifest_path(slug).exists() and vault.manifest(slug).switches.get(STAGE, True)
-
-
 def _in_graph(workspace: Workspace, query: str) -> _Found:
-    parameters = {"ids": _node_ids(workspace.settings, query), "most": MOST_HITS}
-    rows = [
-        row | {"relation": relation}
-        for edge, relation in _RELATIONS.items()
-        for row in workspace.graph.query(_CHUNKS.format(edge=edge), parameters)
-        if _may_be_sent(workspace.vault, row["slug"])
-    ]
+    parameters = {"ids": _node_ids(workspace.settings, query), "most": CHUNKS_LOOKED_OVER}
+    withholding = Withholding(workspace.settings)
+    is_shown = cache(lambda row_slug: may_be_shown(withholding, row_slug, STAGE))
+
+    def chunks(edge: str) -> Iterator[Row]:
+        found = workspace.graph.query(_CHUNKS.format(edge=edge), parameters)
+        return islice((row for row in found if is_shown(row["slug"])), MOST_HITS)
+
+    rows = [row | {"relation": relation} for edge, relation in _RELATIONS.items() for row in chunks(edge)]
     if not rows:
         return _Found("")
     claims = [row["text"] for row in workspace.graph.query(_CLAIMS, {"keys": [row["key"] for row in rows]})]

@@ -1,7 +1,13 @@
 """Court decisions in the vault: their links, their analysis and their digests."""
 
 from lastro.pipeline.decisions.analysis import analyse
-from lastro.pipeline.decisions.extraction import BudgetReachedError, DigestFailedError, NoKeyError, digests_of
+from lastro.pipeline.decisions.extraction import (
+    BudgetReachedError,
+    DigestFailedError,
+    NoKeyError,
+    WithheldError,
+    digests_of,
+)
 from lastro.pipeline.decisions.finding import DocumentNotFoundError
 from lastro.pipeline.decisions.links import LINKS_VERSION, links_of
 from lastro.pipeline.decisions.stage import DIGESTS
@@ -13,6 +19,7 @@ __all__ = [
     "DigestFailedError",
     "DocumentNotFoundError",
     "NoKeyError",
+    "WithheldError",
     "analyse",
     "digests_of",
     "links_of",

@@ -10,7 +10,9 @@ from lastro.llm import Spending
 from lastro.pipeline.decisions.digest_files import saved_draft
 from lastro.pipeline.decisions.digesting import Digester, Draft, Subject
 from lastro.pipeline.decisions.finding import find_decision, whole_text
+from lastro.pipeline.withholding import EXPLANATIONS, Withholding
 from lastro.pipeline.workspace import Workspace
+from lastro.reading.plain import from_plain
 from lastro.settings import Settings
 from lastro.vault.documents import Document
 
@@ -23,6 +25,10 @@ class BudgetReachedError(LastroError):
     """The text costs more than is left of the day's budget. What was paid for is saved."""
 
 
+class WithheldError(LastroError):
+    """The digests need a call, and the text is private or sealed."""
+
+
 class DigestFailedError(LastroError):
     """The model gave no usable reply."""
 
@@ -31,7 +37,7 @@ def digests_of(settings: Settings, text: str | None = None, document_id: str | N
     """The `data` of `POST /v1/factual/extract`. What is already paid for needs no key."""
     if (text is None) == (document_id is None):
         raise UsageError("Give either `text` or `document_id`.")
-    slug = None
+    slug, withholding = None, Withholding(settings)
     if document_id is not None:
         with Workspace(settings) as workspace:
             document = find_decision(workspace, document_id)
@@ -43,6 +49,13 @@ def digests_of(settings: Settings, text: str | None = None, document_id: str | N
     # JSON can spell half of a surrogate pair, which no request can carry.
     subject = Subject(text.encode(errors="replace").decode(), f"chunks/{slug}" if slug else "request")
     digester = Digester(settings)
+    reason = (
+        withholding.reason(document.manifest)
+        if slug
+        else withholding.reason_of_text(from_plain(subject.text))
+    )
+    if reason and not isinstance(digester.next_for(subject), Draft):
+        raise WithheldError(EXPLANATIONS[reason].format(names=slug or "this text"))
     return _shown(settings, digester, slug, _paid(digester, subject), subject.text)
 
 

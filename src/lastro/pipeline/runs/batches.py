@@ -11,6 +11,8 @@ from lastro.llm import model_for
 from lastro.pipeline.alone import exports_at
 from lastro.pipeline.chats.intake import Choices, delete_missing_exports, extract_exports
 from lastro.pipeline.chats.rows import CONVERSATIONS
+from lastro.pipeline.choosing import record_choices
+from lastro.pipeline.discovery import Found
 from lastro.pipeline.order import PAID
 from lastro.pipeline.paid_stage import PaidStage, pay_configured
 from lastro.pipeline.paying import Payment
@@ -18,7 +20,9 @@ from lastro.pipeline.report import PaidResult, Report, StageResult
 from lastro.pipeline.runs.billing import has_run_out, mark_run_out, mark_start
 from lastro.pipeline.runs.run import Run
 from lastro.pipeline.scope import require_no_exceptions
+from lastro.pipeline.withholding import Withholding
 from lastro.pipeline.workspace import Workspace
+from lastro.vault.folder import Vault
 from lastro.vault.writing import write_atomically
 
 # Well under the 1,024 at which Airflow stops mapping: each task costs seconds to start.
@@ -85,7 +89,7 @@ def _was_refused(run: Run, stage: str) -> bool:
 
 
 def _plan_documents(run: Run, workspace: Workspace, stage: PaidStage, report: Report) -> list[Batch]:
-    settings, slugs = run.settings, run.so_far().documents
+    withholding, slugs = Withholding(run.settings), run.so_far().documents
     can_call = {role: _can_call(run, role) for role in (stage.roles[0], CONVERSATIONS)}
     pending: dict[str, int] = {}
     tally = stage.tally(workspace)
@@ -93,7 +97,8 @@ def _plan_documents(run: Run, workspace: Workspace, stage: PaidStage, report: Re
         with workspace.holding(batch) as documents:
             for document in documents:
                 role = CONVERSATIONS if document.manifest.conversation else stage.roles[0]
-                if can_call[role] and stage.is_due(settings, document.manifest):
+                due = can_call[role] and stage.is_due(withholding, document.manifest)
+                if due and not withholding.reason(document.manifest):
                     counts = tally(document)
                     if count := counts["pending"] - counts["deferred"]:
                         pending[document.slug] = count
@@ -122,6 +127,9 @@ def _shares(slugs: Sequence[str], items: int, size: int) -> list[Batch]:
 
 
 def _plan_exports(run: Run, workspace: Workspace, report: Report) -> list[Batch]:
+    vault = workspace.vault
+    _, choices = _exports_asked(run, vault)
+    record_choices(vault, [run.source(vault.conversations) or vault.conversations], choices.switches)
     can_call = _can_call(run, CONVERSATIONS)
     _extract(run, workspace, run.payment.model_copy(update={"limit": 0}) if can_call else run.payment, report)
     if not run.form.get("source"):  # only now is it known which were merely renamed
@@ -134,10 +142,13 @@ def _plan_exports(run: Run, workspace: Workspace, report: Report) -> list[Batch]
 
 
 def _extract(run: Run, workspace: Workspace, payment: Payment, report: Report) -> None:
-    vault = workspace.vault
+    report.documents = extract_exports(workspace, *_exports_asked(run, workspace.vault), payment, report)
+
+
+def _exports_asked(run: Run, vault: Vault) -> tuple[list[Found], Choices]:
+    own = {} if (extract := run.form.get("extract")) is None else {CONVERSATIONS: extract}
     path = run.source(vault.conversations)
     exports = exports_at(vault, path or vault.conversations) if path or vault.conversations.is_dir() else []
-    own = {} if (extract := run.form.get("extract")) is None else {CONVERSATIONS: extract}
     choices = Choices(
         shape_from(run.form), run.switches | own, allow_deletions=bool(run.form.get("allow_deletions"))
     )
@@ -146,7 +157,7 @@ def _extract(run: Run, workspace: Workspace, payment: Payment, report: Report) -
             raise UsageError("A shape is for one export, and all would be read again by it. Name the export.")
         if choices.switches:
             require_no_exceptions((each for each in vault.manifests() if each.conversation), choices.switches)
-    report.documents = extract_exports(workspace, exports, choices, payment, report)
+    return exports, choices
 
 
 def _can_call(run: Run, role: str) -> bool:

@@ -17,6 +17,7 @@ from lastro.errors import UsageError
 from lastro.pipeline.order import PAID
 from lastro.pipeline.paying import Payment
 from lastro.pipeline.report import Report
+from lastro.pipeline.withholding import privacy_switch
 from lastro.pipeline.workspace import Workspace
 from lastro.settings import Settings
 from lastro.vault.folder import Vault
@@ -25,7 +26,7 @@ from lastro.vault.writing import write_atomically
 
 # For so long a task can be cleared alone. After that, the run starts again from its first task.
 KEPT_SECONDS = 7 * 24 * 3600
-SWITCHES = ("extract", "header", *(stage.name for stage in PAID))
+SWITCHES = ("extract", "header", "private", *(stage.name for stage in PAID))
 
 log = logging.getLogger(__name__)
 
@@ -50,7 +51,8 @@ class Run:
 
     @property
     def switches(self) -> dict[str, bool]:
-        return {stage.name: on for stage in PAID if (on := self.form.get(stage.name)) is not None}
+        stages = {stage.name: on for stage in PAID if (on := self.form.get(stage.name)) is not None}
+        return stages | privacy_switch(self.form.get("private"))
 
     def source(self, folder: Path) -> Path | None:
         """Whoever may fill in a form may not thereby read the rest of the machine."""

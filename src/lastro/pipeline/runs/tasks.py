@@ -69,6 +69,7 @@ def _read(run: Run, workspace: Workspace, report: Report) -> None:
         force=bool(form.get("force")),
         allow_deletions=bool(form.get("allow_deletions")),
         switches=run.switches,
+        allow_sealed=bool(form.get("allow_sealed")),
     )
     if ingest.begin(workspace, request, report) and "source" in form:
         report.note("Chat exports are left to the DAGs lastro_ingest_conversations and lastro_sync.")

@@ -2,23 +2,36 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 from fastapi import APIRouter, Request, Response
+from pydantic import BaseModel
 
+from lastro.errors import UsageError
+from lastro.pipeline.choosing import allow_sealed, make_private
 from lastro.pipeline.corrections import TEXT, NotFoundError, document_named, version_of
 from lastro.pipeline.inspection import Inspected, inspect
+from lastro.pipeline.withholding import Withholding, privacy_switch
 from lastro.pipeline.workspace import Workspace
 from lastro.vault.documents import Document
-from lastro.vault.manifest import UnitEntry
+from lastro.vault.manifest import Manifest, UnitEntry
+from lastro.web.envelope import reply
 from lastro.web.field_forms import Input, inputs_for
 from lastro.web.marking import Paragraph, Span, citation_spans, paragraphs
 from lastro.web.outline import outline_of
 from lastro.web.rendering import leaf_of, page
-from lastro.web.site import TheSite
+from lastro.web.site import Editor, TheSite
 
 CHUNKS_SHOWN = 8
 
+Choice = Literal["private", "not_private", "allow", "withhold"]
+
 router = APIRouter()
+
+
+class Sending(BaseModel):
+    slug: str
+    choice: Choice
 
 
 @dataclass(frozen=True)
@@ -52,7 +65,35 @@ def show(request: Request, site: TheSite, slug: str, p: int = 1, chunk: str = ""
         outline=outline_of(manifest.chunks),
         flags=[flag for flag in flags if not flag.dismissed],
         pdf_pages=pdf_pages,
+        withheld=(withholding := Withholding(site.settings)).reason(manifest),
+        choices=_choices(withholding, manifest),
     )
+
+
+@router.post("/actions/sending")
+def choose_sending(request: Request, site: TheSite, _editor: Editor, body: Sending) -> Response:
+    """It sends nothing itself: what is allowed goes with the next run."""
+    manifest, withholding = document_named(site.vault, body.slug).manifest, Withholding(site.settings)
+    if body.choice not in _choices(withholding, manifest):
+        raise UsageError(f"{body.slug}: that choice is not open to it now. Load the page again.")
+    if body.choice in ("allow", "withhold"):
+        allow_sealed(site.settings, [body.slug], body.choice == "allow")
+    else:
+        make_private(site.settings, manifest.source, body.choice == "private")
+    return reply(request, {})
+
+
+def _choices(withholding: Withholding, manifest: Manifest) -> list[Choice]:
+    """What a private glob matches can be undone only in the settings."""
+    reason = withholding.reason(manifest)
+    if manifest.conversation or reason == "chat":
+        return []
+    if reason == "private":
+        undone = Withholding(withholding.settings, privacy_switch(False))
+        return [] if undone.reason(manifest) == "private" else ["not_private"]
+    if withholding.verdict(manifest) == "sealed":
+        return ["allow" if reason else "withhold"]
+    return ["private"]
 
 
 @router.get("/documents/{slug}/pages/{number}")

@@ -16,9 +16,11 @@ from lastro.llm import model_for, total_spent
 from lastro.pipeline import uploads
 from lastro.pipeline.chats.rows import CONVERSATIONS
 from lastro.pipeline.chats.status import ExportStatus, export_statuses
+from lastro.pipeline.choosing import record_choices
 from lastro.pipeline.library import Listing, waiting_sources
 from lastro.pipeline.order import PAID
 from lastro.pipeline.status import DocumentStatus, document_statuses
+from lastro.pipeline.withholding import privacy_switch
 from lastro.pipeline.workspace import Workspace
 from lastro.privacy.words import fold
 from lastro.settings.llm import Amount
@@ -44,6 +46,8 @@ class Start(BaseModel):
     # The slug of the document, or the name of the export, that it is a new version of.
     replace: Line = ""
     budget: Amount
+    private: bool = False
+    allow_sealed: bool = False
     title: Line = ""
     author: Line = ""
 
@@ -116,8 +120,18 @@ def start(request: Request, site: TheSite, editor: Editor, upload_id: str, body:
     path = uploads.accept(
         site.vault, uploads.upload_with(site.vault, upload_id), body.conversations, body.replace or None
     )
+    if body.private:
+        record_choices(site.vault, [path], privacy_switch(True))
     site.runner.start(
-        Order(path, body.conversations, body.budget, body.title or None, body.author or None, editor.name)
+        Order(
+            path,
+            body.conversations,
+            body.budget,
+            body.title or None,
+            body.author or None,
+            editor.name,
+            body.allow_sealed and not body.conversations,
+        )
     )
     return reply(request, {"source": path.relative_to(site.vault.sources).as_posix()})
 
@@ -144,6 +158,11 @@ def _survey(site: Site, listing: Listing, slugs: list[str]) -> Survey:
     return survey
 
 
+def _cost_if_allowed(site: Site, waiting: uploads.Upload) -> float:
+    report = estimate(site.settings.vault, waiting, conversations=False, allow_sealed=True)
+    return sum(forecast.cost for forecast in report.estimates.values())
+
+
 def _estimated(request: Request, site: Site, waiting: uploads.Upload, conversations: bool) -> Response:
     settings = site.settings
     with ThreadPoolExecutor(1) as beside:
@@ -164,6 +183,8 @@ def _estimated(request: Request, site: Site, waiting: uploads.Upload, conversati
         report=report,
         estimates=estimates,
         outgoing=outgoing.result(),
+        withheld=sorted(set(report.withheld.values())),
+        cost_if_allowed=_cost_if_allowed(site, waiting) if "sealed" in report.withheld.values() else 0,
         keyless=[s for s in estimates if not all(model_for(settings, role).ready for role in roles[s])],
         total=sum(forecast.cost for forecast in estimates.values()),
         budget=settings.llm.budget,

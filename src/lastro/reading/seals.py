@@ -1,0 +1,154 @@
+"""Tells whether a document says of itself that it is sealed: in its heading, a stamp, or its metadata.
+
+One that only speaks of sealed cases is not sealed, be it a textbook, a statute or a ruling on the subject.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+# All patterns are for text with no accents.
+_SEAL = r"segredo +de +justica|sigilo +(?:judicial|processual|absoluto|total)"
+_CASE = r"(?:processo|autos|feito|documento|acao|inquerito|peca|decisao|conteudo|arquivo)"
+_RUNS = r"(?:tramit\w+|corre\w*|distribu\w+|protegid[oa]s?|gravad[oa]s?|esta\w?)"
+# The seal's name, with the words that a stamp may put before it.
+_STAMP = re.compile(
+    rf"(?i)\b(?:(?:(?:{_CASE} )?(?:(?:que )?{_RUNS} )?(?:em|sob|com|por) |(?:com )?pedido de )?(?:{_SEAL})"
+    rf"|(?:{_CASE} )?(?:{_RUNS} )?(?:em|sob) sigilo)\b"
+)
+_ONE_WORD_STAMP = re.compile(
+    rf"(?i)(?:^|[|(\[]| [-–—/] )\W*(?:{_CASE} |estritamente )?"
+    r"(?:sigilos[oa]s?|confidencial|(?:ultras?-?)?secreto)(?: e \w+)?[ .!]*(?:$|[|)\]]| [-–—/] )"
+)
+_STATEMENT = re.compile(
+    rf"(?i)\b(?:est[ea]s?|presentes?) {_CASE} (?:(?!nao)\w+[ -]){{1,3}}(?:em|sob|por|pelo) (?:{_SEAL}|sigilo)"
+)
+_FIELD_NAME = r"segredo(?: de justica)?|(?:(?:nivel|grau) de )?sigilo(?: do \w+)?|(?:processo )?sigilos[oa]"
+_NO = r"nao|n|no|false|0|nivel 0|public[oa]|sem sigilo|nenhum|inexistente|ostensivo|normal|indeferido"
+_YES = rf"sim|s|yes|true|(?:nivel )?[1-5](?! [a-z])|{_SEAL}|sigilos[oa]|restrito|absoluto|total|secreto"
+# As on a court system's cover: `Segredo de justiça? NÃO`, or the same with boxes to tick.
+_FIELD = re.compile(
+    rf"(?i)\b(?:{_FIELD_NAME})(?:\s*[?:|=][\s?:|]*|\s+(?=[(\[☐☒]|(?:sim|nao)\b(?! (?-i:[a-z])))"
+    rf"| [-–—] (?=sim\b|nao\b))(?:(?:[(\[] ?[)\]]|☐) ?\w+\s*)?(?:(?:[(\[] ?x ?[)\]]|☒) ?)?"
+    rf"(?:(?P<no>{_NO})|{_YES})\b"
+)
+_KEY = re.compile(r"segredo|sigil|sealed|confiden(?:cial|tial)")
+_SUBJECT = re.compile(
+    r"(?i)assuntos?|temas?|tags?|palavras.chave|keywords|termos|ementa|categor|tit[lu]|resumo"
+)
+_BODY_OPENS = re.compile(
+    r"(?im)^[#> ]*(?:(?:[IVX\d]+\W+)?(?:relatorio|voto|fundamentacao|dos fatos|sumario)\W*$|art\. ?1\b)"
+)
+_HEADNOTE = re.compile(r"(?m)\bEMENTA\b|^\W*Ementa\b")
+_SEPARATOR = re.compile(r"\w{3}\. | [-–—] ")
+_CASE_NUMBER = r"\d{4,7}-?\d\d\.\d{4}\.\d\.?\d\d\.\d{4}"
+_CAPTION = re.compile(
+    rf"(?im){_CASE_NUMBER}|\b(?:processo|autos|inquerito) n\W|\bexcelentissim|\bexm[oa]\b"
+    r"|\b(?:(?:apel|agrav|embarg|impetr|reclam)a(?:nte|d[oa])|re(?:corr|quer)(?:ente|id[oa])|autora?|reu) ?:"
+    r"(?=.{0,300}\b(?:\w+(?:ad|id)[oa]|reu?|relatora?) ?:)"
+)
+_LINKING_WORD = r"(?:[dn]?[aeo]s?|aos?|pel[ao]s?|em|sem|sobre|ou|para|como|um|versus|x)"
+_HEAD_CHARS = 3000
+_HINT = re.compile(r"segredo|sigil|confidencial|secreto")
+
+
+def is_sealed(text: str, margins: Iterable[str] = (), metadata: Mapping[str, Any] | None = None) -> bool:
+    """`margins` are the running headers, footers and stamps that reading took out of the text."""
+    margins = list(dict.fromkeys(margins))
+    if any(_field_seals(key, value) for key, value in _fields(metadata or {})):
+        return True
+    if not _HINT.search("".join([text[:_HEAD_CHARS], *margins]).replace(" ", "").lower()) and not (
+        "SEGREDO" in text or "SIGILOS" in text or "Segredo" in text
+    ):
+        return False
+    text, margins = _plain(text), [_plain(margin) for margin in margins]
+    opens = _BODY_OPENS.search(text, 1, _HEAD_CHARS)
+    head = text[: opens.start() if opens else _HEAD_CHARS]
+    edges = "\n".join([*margins, head])
+    if _STATEMENT.search(edges) or any(_says_yes(field) for field in _FIELD.finditer(edges)):
+        return True
+    lines = [*margins, *_HEADNOTE.split(head, maxsplit=1)[0].split("\n")]
+    lines = [_FIELD.sub("", line) for line in [*lines, *_stamps_apart(text, len(head))]]
+    if "\n" in head:  # a field's answer can stand on the next line
+        answered = {field[0].partition("\n")[0] for field in _FIELD.finditer(edges) if "\n" in field[0]}
+        lines = [line for line in lines if not line.endswith(tuple(answered))]
+    if any(len(line) < 200 and _ONE_WORD_STAMP.search(line) and not _SUBJECT.match(line) for line in lines):
+        return True
+    stamps = [stamp[0] for line in lines for stamp in _STAMP.finditer(line) if _stands_apart(stamp)]
+    return bool(stamps) and (bool(_CAPTION.search(edges.replace("\n", " "))) or not _discusses(text, stamps))
+
+
+def _plain(text: str) -> str:
+    """With no accents or emphasis, and with `S E G R E D O` closed up."""
+    text = re.sub(r"[\u0300-\u036f*_\\]", "", unicodedata.normalize("NFD", text))
+    return re.sub(r"(?i)s e g r e d o +d e +j u s t i c a", "SEGREDO DE JUSTICA", text)
+
+
+def _says_yes(field: re.Match[str]) -> bool:
+    """A question in a sentence, as in `Corre em segredo de justiça? Sim`, is no field."""
+    before = field.string[max(field.start() - 12, 0) : field.start()]
+    return not field["no"] and not re.search(rf"(?i)\b(?:{_LINKING_WORD}|ha|cabe|sob) $", before)
+
+
+def _stamps_apart(text: str, head: int) -> list[str]:
+    """Lines that are nothing but a stamp. Past the head, a single one may be a section's heading."""
+    alone = [
+        (line.start(), line[0])
+        for line in re.finditer(r"(?m)^.{8,60}$", text)
+        if _STAMP.fullmatch(words := line[0].strip("#>|()[]-–—.! ")) or words == "SIGILOSO"
+    ]
+    return [line for start, line in alone if start < head or len(alone) > 1 or start + len(line) == len(text)]
+
+
+def _stands_apart(stamp: re.Match[str]) -> bool:
+    """Whether it is no part of a sentence, a title, a table of contents or a headnote's list of subjects."""
+    line = stamp.string
+    before, after = line[: stamp.start()], line[stamp.end() :]
+    if before.endswith(("(", "[")) and re.match(r"[)\]]| ?[-–—,] ?(?i:art|nivel)", after):
+        return len(line) < 300
+    in_a_phrase = (
+        re.search(rf"(?:\b[a-z]+|(?i:\b{_LINKING_WORD})|,) $", before)
+        or (
+            stamp[0][0].islower()
+            and re.search(r"\w", before)
+            and not before.rstrip().endswith(("-", "–", ":"))
+        )
+        or re.match(rf" (?!nos termos|conforme|art)(?:[a-z]|(?i:{_LINKING_WORD}) )|\?|: ?[a-z]", after)
+    )
+    a_section = re.fullmatch(r"(?i)\W*(?:(?:capitulo|secao|titulo|aula) )?(?:[\d.]+|[IVX]+)\W+", before)
+    in_contents = re.fullmatch(r"[ .…|]+\d{1,4}[ |]*", after)
+    in_a_headnote = (
+        len(_SEPARATOR.findall(line)) >= 3 or (before.endswith(". ") and after.startswith(". "))
+    ) and not re.search(rf"(?i){_CASE_NUMBER}|urgente|prioridade|poder judiciario|tribunal", line[:200])
+    a_subject = _SUBJECT.match(before.rpartition(":")[0].rpartition(" ")[2]) or _SUBJECT.match(before, 2)
+    return not (in_a_phrase or a_section or in_contents or in_a_headnote or a_subject)
+
+
+def _discusses(text: str, stamps: list[str]) -> bool:
+    """Whether the words are the title of a text about them, which its sentences then use."""
+    if any(not re.match(rf"(?i){_SEAL}", stamp) for stamp in stamps):
+        return False
+    mentions = re.findall(r"(\b[Oo] )?(?:segredo de justica|sigilo (?:judicial|processual))", text)
+    return any(mentions) or len(mentions) >= (2 if any(map(str.isupper, stamps)) else 1)
+
+
+def _fields(value: Any, key: str = "") -> Iterator[tuple[str, Any]]:
+    if isinstance(value, Mapping):
+        for name, inner in value.items():
+            yield from _fields(inner, f"{key} {name}")
+    elif isinstance(value, list):
+        for inner in value:
+            yield from _fields(inner, key)
+    else:
+        yield key, value
+
+
+def _field_seals(key: str, value: Any) -> bool:
+    if not value or len(said := str(value).strip()) > 80:
+        return False
+    if _KEY.search(key.lower()):
+        return not re.match(rf"(?i)(?:{_NO})\b|\W*$", _plain(said))
+    if _SUBJECT.search(key) or not _HINT.search(said.lower()):
+        return False
+    return bool(_STAMP.fullmatch(said := _plain(said)) or _ONE_WORD_STAMP.fullmatch(said))

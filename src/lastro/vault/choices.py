@@ -1,0 +1,142 @@
+"""Remembers what people turned on or off for a folder, a file or a text, in `records/choices.json`.
+
+A manifest goes with its document, but a choice must also hold for what comes later. A path can name a client,
+so the record holds only digests.
+"""
+
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock
+from pydantic import BaseModel, ValidationError
+
+from lastro.editors import as_saved
+from lastro.errors import UsageError
+from lastro.vault.folder import Vault
+from lastro.vault.manifest import Manifest
+from lastro.vault.naming import fingerprint
+from lastro.vault.writing import write_atomically
+
+Switches = Mapping[str, bool]
+
+
+class ChoiceRecord(BaseModel):
+    # By a path's digest and by switch: the choice's number, which tells the later of two, and its value.
+    paths: dict[str, dict[str, tuple[int, bool]]] = {}
+    # By a text's digest and by switch. A true one only says that a person has undone a false one.
+    texts: dict[str, dict[str, bool]] = {}
+    # The switches of the settings' private globs, as last applied to all documents.
+    globs: list[str] = []
+
+    def choose(self, keys: Iterable[str], switches: Switches) -> None:
+        number = 1 + max((number for made in self.paths.values() for number, _ in made.values()), default=0)
+        for key in keys:
+            self.paths.setdefault(key, {}).update({name: (number, on) for name, on in switches.items()})
+
+    def at(self, keys: Iterable[str]) -> dict[str, bool]:
+        """Of each switch, the latest choice made for any of these paths."""
+        made = (choice for key in keys for choice in self.paths.get(key, {}).items())
+        return {name: on for name, (_, on) in sorted(made, key=lambda choice: choice[1][0])}
+
+    def off_for(self, text: str) -> dict[str, bool]:
+        return turned_off(self.texts.get(text, {}))
+
+    def remember(self, text: str, switches: Switches, anew: Switches) -> None:
+        """Notes what is off for a text. Only a choice made `anew` replaces one that is there."""
+        known = self.texts.get(text, {})
+        changed = {name: on for name, on in anew.items() if not on or name in known}
+        if choices := turned_off(switches) | known | changed:
+            self.texts[text] = choices
+
+
+# By file: what its times and size were when it was read, and what it held.
+_loaded: dict[Path, tuple[object, ChoiceRecord]] = {}
+
+
+def turned_off(switches: Switches) -> dict[str, bool]:
+    return {name: False for name, on in switches.items() if not on}
+
+
+def path_key(vault: Vault, path: Path) -> str:
+    """The same wherever the vault is moved to, for a path within it."""
+    within = path.relative_to(vault.root) if path.is_relative_to(vault.root) else path
+    return fingerprint(unicodedata.normalize("NFC", within.as_posix()))
+
+
+def text_key(manifest: Manifest) -> str:
+    return manifest.extraction.source_hash if manifest.conversation else manifest.extraction.text_hash
+
+
+def paths_of(vault: Vault, manifest: Manifest) -> list[Path]:
+    """A document's file in `sources/`, and its original. A conversation's are known to its export."""
+    if manifest.conversation:
+        return []
+    return [vault.sources / manifest.source, *([Path(manifest.origin)] if manifest.origin else [])]
+
+
+def load_choices(vault: Vault) -> ChoiceRecord:
+    """As they are at this moment. It is cheap to ask again, and the caller must not change them."""
+    file = _file(vault)
+    witness = next((path for path in (file, _marker(vault), vault.records) if path.exists()), None)
+    status = witness and witness.stat()
+    state = status and (witness, status.st_ino, status.st_mtime_ns, status.st_size)
+    if (known := _loaded.get(file)) is None or known[0] != state:
+        known = _loaded[file] = state, _read(vault)
+    return known[1]
+
+
+@contextmanager
+def changing_choices(vault: Vault) -> Iterator[ChoiceRecord]:
+    """It has its own lock, so that a choice holds at once, even while another run has the vault."""
+    vault.derived.mkdir(parents=True, exist_ok=True)
+    with FileLock(vault.derived / "choices.lock"):
+        record = _read(vault)
+        before = record.model_dump_json() if _file(vault).exists() else ChoiceRecord().model_dump_json()
+        yield record
+        if record.model_dump_json() != before:
+            write_atomically(_file(vault), f"{record.model_dump_json(indent=1)}\n".encode())
+        if not _marker(vault).exists():
+            _marker(vault).touch()
+
+
+def forget_choices(vault: Vault, manifests: Iterable[Manifest], paths: Iterable[Path] = ()) -> None:
+    """Drops what is recorded of these documents' texts, and for these very paths."""
+    with changing_choices(vault) as record:
+        for manifest in manifests:
+            record.texts.pop(text_key(manifest), None)
+        for path in paths:
+            record.paths.pop(path_key(vault, path), None)
+
+
+def _file(vault: Vault) -> Path:
+    return vault.records / "choices.json"
+
+
+def _marker(vault: Vault) -> Path:
+    """Says that the manifests were searched for choices, where there were none to record."""
+    return vault.derived / "choices.searched"
+
+
+def _read(vault: Vault) -> ChoiceRecord:
+    if not (file := _file(vault)).exists():
+        return ChoiceRecord() if _marker(vault).exists() else _from_manifests(vault)
+    try:
+        return ChoiceRecord.model_validate_json(as_saved(file.read_bytes()))
+    except ValidationError as error:
+        raise UsageError(
+            f"{file}: damaged, so there is no telling what is private. Restore it from a backup, "
+            "or delete it and give --private and the other choices for folders again."
+        ) from error
+
+
+def _from_manifests(vault: Vault) -> ChoiceRecord:
+    """For a vault from before this record, or one that has lost it."""
+    record = ChoiceRecord()
+    for manifest in vault.manifests():
+        if off := turned_off(manifest.switches):
+            record.remember(text_key(manifest), off, {})
+            for path in paths_of(vault, manifest):
+                record.paths.setdefault(path_key(vault, path), {}).update(dict.fromkeys(off, (0, False)))
+    return record
