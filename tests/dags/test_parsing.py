@@ -61,6 +61,8 @@ def test_the_form_offers_every_strategy(parsed):
         "author",
         "strategy",
         "force",
+        "private",
+        "allow_sealed",
         "enrich",
         "coverage",
         "digests",

@@ -4,6 +4,7 @@ from lastro.errors import InputError
 from lastro.pipeline import uploads
 from lastro.settings import load_settings
 from lastro.vault.folder import Vault
+from lastro.web.local_runs import LocalRunner
 from tests.llm.server import LlmServer
 from tests.pipeline.chats.replies import export
 from tests.pipeline.test_versions import records
@@ -39,6 +40,24 @@ def test_an_upload_is_priced_first_and_paid_for_only_once_it_is_started(user, cl
 
     assert Page(client.get("/runs")).texts("badge") == ["Done", "Done"]
     assert (len(model.requests), user.status()["locacao"]["title"]) == (priced["calls"], "--Galpão")
+
+
+def test_a_sealed_upload_says_so_and_a_person_chooses_what_may_be_sent(user, client_for, monkeypatch):
+    client, orders = client_for(user), []
+    monkeypatch.setattr(LocalRunner, "start", lambda _, order: orders.append(order))
+    estimate = Page(upload(client, "guarda.md", f"SEGREDO DE JUSTIÇA\n\n{LEASE}"))
+    ((address, form),) = estimate.forms("start")
+    assert "sealed" in estimate.texts("notice")[0]
+    assert {"private", "allow_sealed"} <= set(form.inputs.keys())
+    data_of(client.post(address, json={"budget": 1, "private": True}))
+    assert user.ingest(orders[0].path)["withheld"] == {"guarda": "private"}
+    assert "Private" in Page(client.get("/")).texts("badge")
+
+    for offered, then in (("not_private", "sealed"), ("allow", None), ("withhold", "sealed")):
+        ((address, form),) = Page(client.get("/documents/guarda")).forms("sending")
+        assert form.fields["choice"] == offered
+        data_of(client.post(address, json=dict(form.fields)))
+        assert user.status()["guarda"]["withheld"] == then
 
 
 def test_a_file_that_cannot_be_read_is_refused_with_its_cause_and_an_export_is_priced(user, client_for):

@@ -10,7 +10,15 @@ from lastro.pipeline.report import Report, Request, a_few
 from lastro.pipeline.withholding import ALLOW_SEALED, SEND, Withholding
 from lastro.pipeline.workspace import Workspace
 from lastro.settings import Settings
-from lastro.vault.choices import Switches, changing_choices, load_choices, path_key, text_key, turned_off
+from lastro.vault.choices import (
+    Switches,
+    changing_choices,
+    load_choices,
+    path_key,
+    text_key,
+    turned_off,
+    undamaged,
+)
 from lastro.vault.folder import Vault
 from lastro.vault.manifest import Manifest
 
@@ -43,7 +51,7 @@ def hand_down(workspace: Workspace, slugs: Sequence[str], chosen: Switches, repo
     with vault.locked():
         with changing_choices(vault) as record:
             record.globs = globs
-            for manifest in vault.manifests(slugs):
+            for manifest in undamaged(vault, slugs):
                 own = withholding.spelled_out(chosen) if manifest.slug in named else {}
                 switches = withholding.by_place(manifest.but(switches=manifest.switches | own))
                 newly_off = {
@@ -55,7 +63,7 @@ def hand_down(workspace: Workspace, slugs: Sequence[str], chosen: Switches, repo
         inherited = []
         for batch in workspace.batches(slugs):
             with vault.transaction() as transaction:
-                for before in vault.manifests(batch):
+                for before in undamaged(vault, batch):
                     after = _settled(withholding, before, chosen if before.slug in named else {})
                     if after != before:
                         vault.save(after, transaction)
@@ -107,5 +115,9 @@ def make_private(settings: Settings, source: str, private: bool) -> None:
     with Workspace(settings) as workspace:
         vault, chosen = workspace.vault, {SEND: not private}
         record_choices(vault, [vault.sources / source], chosen)
-        slugs = [each.slug for each in vault.manifests() if each.source == source and not each.conversation]
+        slugs = [
+            each.slug
+            for each in undamaged(vault, vault.slugs())
+            if each.source == source and not each.conversation
+        ]
         hand_down(workspace, slugs, chosen, Report())

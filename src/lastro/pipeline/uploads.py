@@ -60,12 +60,17 @@ def new_upload(vault: Vault, name: str) -> Upload:
             shutil.rmtree(folder)
     upload = Upload(vault.sources / WAITING / uuid.uuid4().hex / name)
     upload.path.parent.mkdir(parents=True)
-    keep_out_of_git(vault.root)
+    if vault.exists:
+        keep_out_of_git(vault.root)
+    else:  # a discarded upload must leave nothing in a folder that is no vault yet
+        upload.path.with_name(".gitignore").write_text("*\n")
     return upload
 
 
 def upload_with(vault: Vault, upload_id: str) -> Upload:
-    files = (vault.sources / WAITING / upload_id).glob("*") if re.fullmatch("[0-9a-f]{32}", upload_id) else ()
+    files = (
+        (vault.sources / WAITING / upload_id).glob("[!.]*") if re.fullmatch("[0-9a-f]{32}", upload_id) else ()
+    )
     for path in files:
         return Upload(path)
     raise NotFoundError("The upload was already started, or has been discarded. Upload the file again.")

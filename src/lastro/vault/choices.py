@@ -6,14 +6,14 @@ so the record holds only digests.
 
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock
 from pydantic import BaseModel, ValidationError
 
 from lastro.editors import as_saved
-from lastro.errors import UsageError
+from lastro.errors import InputError, UsageError
 from lastro.vault.folder import Vault
 from lastro.vault.manifest import Manifest
 from lastro.vault.naming import fingerprint
@@ -110,6 +110,13 @@ def forget_choices(vault: Vault, manifests: Iterable[Manifest], paths: Iterable[
             record.paths.pop(path_key(vault, path), None)
 
 
+def undamaged(vault: Vault, slugs: Iterable[str]) -> Iterator[Manifest]:
+    """Nothing is sent of a document whose manifest is damaged, and the run that meets it reports that."""
+    for slug in slugs:
+        with suppress(InputError):
+            yield from vault.manifests([slug])
+
+
 def _file(vault: Vault) -> Path:
     return vault.records / "choices.json"
 
@@ -134,7 +141,7 @@ def _read(vault: Vault) -> ChoiceRecord:
 def _from_manifests(vault: Vault) -> ChoiceRecord:
     """For a vault from before this record, or one that has lost it."""
     record = ChoiceRecord()
-    for manifest in vault.manifests():
+    for manifest in undamaged(vault, vault.slugs()):
         if off := turned_off(manifest.switches):
             record.remember(text_key(manifest), off, {})
             for path in paths_of(vault, manifest):

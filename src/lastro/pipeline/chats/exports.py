@@ -114,7 +114,9 @@ class Exports:
         copy = files.get(export.place) if export else None
         stays = copy and export and (export.origin == origin or copy.name == path.name)
         target = place if inside else copy if copy and stays else self.free_place(path, export)
-        export = export or self._new(path, known, [*here, *self._deleted_at(target, origin), *self._untraceable(known, files)])
+        export = export or self._new(
+            path, known, [*here, *self._deleted_at(target, origin), *self._untraceable(known, files)]
+        )
         export = self.placed(export, target, _label(path), content)
         return export.but(origin=origin, origin_content=content) if origin else export, target
 
