@@ -47,7 +47,9 @@ def _files(user):
         for name, data in user.files().items()
         if not name.startswith("records/failures/")  # like the logs, it tells of the faults
     }
-    state.get("records/vault.json", {}).pop("id", None)  # each vault has its own
+    # An erasure has a random id, and counts log lines and failure records too.
+    erasures = [state.pop(name) for name in sorted(state) if name.startswith("records/erasures/")]
+    state["erasures"] = sorted((each["counts"].get("documents", 0), each["marks"]) for each in erasures)
     # A score sheet is named for its content, version counters included.
     sheets = [state.pop(name) for name in sorted(state) if name.startswith("records/claims/")]
     state |= {f"sheet {json.dumps(sheet)}": "is there" for sheet in sheets}

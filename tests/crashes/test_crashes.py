@@ -4,13 +4,16 @@ from lastro.embedding.keywords import query_keywords
 from lastro.model import Point
 from lastro.settings import load_settings
 from lastro.stores.graph import open_graph
+from tests.crashes import changes
 from tests.crashes.harness import Run, repeated_calls, sequence
+from tests.crashes.holdings import belonging_to, lost
 from tests.crashes.state import differences, state_of
 from tests.user import LEASE, edit
 
 
 def test_killed_and_troubled_runs_end_in_the_same_vault_and_stores_as_calm_ones(tmp_path):
-    counts = sequence(tmp_path, seed=0, changes=2)
+    ways = [changes.download, changes.rename_and_edit, changes.erase]
+    counts = sequence(tmp_path, seed=0, changes=len(ways), ways=ways, troubles=2)
     assert counts["struck"] > 0
     assert counts["calls"] > 0
 
@@ -34,6 +37,15 @@ def test_the_comparison_notices_a_file_a_payload_a_vector_and_a_node(user):
         assert name in noticed
     assert any(f"score {number} of {other}" in noticed for number in range(8))
     assert f"point {other}" not in noticed
+
+
+def test_what_is_held_nowhere_but_in_the_stores_counts_as_lost(user):
+    user.write("vault/versions/0a.md", "kept")
+    user.write("vault/records/versions/documents/a.json", '{"versions": [{"content": "0a"}]}')
+    user.write("vault/chunks/b/001.md", "edited")
+    user.write("vault/.lastro/index", "indexed")
+    given = [b"kept", b"edited", b"indexed"]
+    assert (lost(user, given), belonging_to(user, "a", given)) == ([b"indexed"], [b"kept"])
 
 
 @pytest.mark.parametrize(
