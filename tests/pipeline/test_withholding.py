@@ -197,15 +197,20 @@ def test_a_choice_for_a_path_holds_for_what_comes_later_even_if_its_run_died(
     assert len(user.ingest()["withheld"]) == 5
     assert sent() == []
 
-    user.ingest(inside / "sub/d.txt", "--no-private")
-    user.drop("souza/sub/e.txt", text("goiaba"))
+    renamed = inside.rename(user.sources / "souza-2025")
+    user.drop("souza-2025/f.txt", text("jaca"))
+    user.ingest()
+    user.ingest(renamed / "sub/d.txt", "--no-private")
+    user.drop("souza-2025/sub/e.txt", text("goiaba"))
     user.ingest()
     assert sent() == ["damasco"]
 
     vault, record = Vault(load_settings(user.vault)), user.vault / "records/choices.json"
     assert "souza" not in record.read_text()
     forget_choices(
-        vault, vault.manifests(), [outside, inside, inside / "sub/d.txt", user.sources / "ilegivel.txt"]
+        vault,
+        vault.manifests(),
+        [outside, inside, renamed, renamed / "sub/d.txt", user.sources / "ilegivel.txt"],
     )
     assert json.loads(record.read_text()) == {"paths": {}, "texts": {}, "globs": []}
 

@@ -1,6 +1,7 @@
 """Records a run's choices, such as `--private`, and hands them down to the documents that they cover."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from lastro.errors import UsageError
@@ -28,6 +29,31 @@ def record_choices(vault: Vault, paths: Iterable[Path], switches: Switches) -> N
     with changing_choices(vault) as record:
         places = [located(vault, path) for path in paths] if switches else []
         record.choose({path_key(vault, each) for path in places for each in (path, path.resolve())}, switches)
+
+
+@contextmanager
+def following_folders(vault: Vault) -> Iterator[None]:
+    """Round the reading of sources: what is off for a folder stays off if it turns out to be renamed."""
+
+    def sources() -> dict[str, Path]:
+        documents = undamaged(vault, vault.slugs() if load_choices(vault).paths else [])
+        return {each.slug: vault.sources / each.source for each in documents if each.is_cut_here}
+
+    before = sources()
+    missing = {slug: path for slug, path in before.items() if not path.parent.exists()}
+    yield
+    used = {folder for path in before.values() for folder in path.parents} if missing else set()
+    renames = {
+        (old, new)
+        for after in undamaged(vault, missing)
+        for old, new in zip(missing[after.slug].parents, (vault.sources / after.source).parents, strict=False)
+        if new not in used and not old.exists()
+    }
+    for old, new in renames:
+        if off := turned_off(load_choices(vault).at([path_key(vault, old)])):
+            with changing_choices(vault) as record:
+                own = record.paths.setdefault(path_key(vault, new), {})
+                own |= {name: record.paths[path_key(vault, old)][name] for name in off if name not in own}
 
 
 def chosen_by(request: Request) -> dict[str, bool]:

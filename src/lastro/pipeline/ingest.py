@@ -6,7 +6,7 @@ from lastro.pipeline.chats.indexing import index_pairs
 from lastro.pipeline.chats.intake import choices_of, delete_missing_exports, extract_exports
 from lastro.pipeline.chats.rows import CONVERSATIONS
 from lastro.pipeline.chats.vertex import stale_exports
-from lastro.pipeline.choosing import chosen_by, hand_down, record_choices
+from lastro.pipeline.choosing import chosen_by, following_folders, hand_down, record_choices
 from lastro.pipeline.chunk import chunking_for
 from lastro.pipeline.discovery import Found
 from lastro.pipeline.erasure.applying import finish as finish_erasure
@@ -63,7 +63,8 @@ def begin(
     record_choices(workspace.vault, request.paths or [workspace.vault.sources], request.switches)
     if workspace.vault.exists:
         workspace.claim_stores()
-    exports = take_in(workspace, request, report, on_read)
+    with following_folders(workspace.vault):
+        exports = take_in(workspace, request, report, on_read)
     hand_down(workspace, report.documents, chosen, report)
     note_what_is_still_sent(request, _stages_that_send(workspace, report.documents), report)
     return exports
