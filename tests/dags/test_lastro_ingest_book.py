@@ -2,19 +2,26 @@
 
 import json
 import shutil
+import sqlite3
+from contextlib import closing
 from dataclasses import dataclass
+from pathlib import Path
 
 import pytest
 
 from lastro import Index
 from lastro.deployment import run_dag
 from lastro.errors import UsageError
+from lastro.pipeline.erasure.erase import erase
 from lastro.pipeline.ingest import ingest
 from lastro.pipeline.paying import Payment
 from lastro.pipeline.report import Request
+from lastro.settings import load_settings
 from lastro.vault.folder import Vault
 from tests.airflow_home import with_airflow
 from tests.llm.server import LlmServer
+from tests.pipeline.erasure.bytes import holding
+from tests.pipeline.mortality import copy
 from tests.pipeline.tags import TAGS
 
 DAG = "lastro_ingest_book"
@@ -118,3 +125,16 @@ def test_a_stage_in_which_everything_failed_is_red_and_the_report_still_runs(set
 def test_a_value_that_the_form_does_not_offer_is_refused(settings):
     with pytest.raises(UsageError, match=r"strategy.*by-colour"):
         run_dag(settings, DAG, {"strategy": "by-colour"})
+
+
+@pytest.mark.usefixtures("runs")
+def test_erasing_takes_a_document_out_of_airflow_s_history_and_leaves_the_other_runs(settings, tmp_path):
+    copy(settings.vault, vault := tmp_path / "vault")
+    name = Path(FORM["source"]).stem
+    assert ".lastro/airflow/airflow.db" in holding(vault, name)
+
+    assert not erase(load_settings(vault), [FORM["source"]])[1].failures
+
+    assert holding(vault, name) == []
+    with closing(sqlite3.connect(vault / ".lastro/airflow/airflow.db")) as database:
+        assert database.execute("SELECT count(*) FROM dag_run").fetchone()[0]

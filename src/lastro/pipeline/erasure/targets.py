@@ -90,7 +90,7 @@ class Scope:
                 yield path.read_bytes(), path.suffix.lower()
 
     def _add(self, name: str) -> None:
-        path = self._path(name)
+        path = None if "\0" in name else self._path(name)
         if name in self.entries or name in self.all_exports:
             own = self.entries[name].path if name in self.entries else self.export_files.get(name)
             if path and path != own:
