@@ -21,6 +21,7 @@ from lastro.reading.pdf import OCR_FAILED, OCR_WARNING, READ_BY_OCR, ocr_availab
 from lastro.vault.documents import Document, text_hash
 from lastro.vault.folder import FULL_TEXT, Vault
 from lastro.vault.manifest import Extraction, Manifest
+from lastro.vault.naming import fingerprint
 from lastro.vault.transaction import Transaction
 from lastro.vault.versions import Versions
 
@@ -309,6 +310,8 @@ def _new(
     slug = (
         catalog.new_slug(path.stem) if text.record_id is None else catalog.new_slug(path.stem, text.record_id)
     )
+    # Not the first record's slug, which would outlive that record if it were erased.
+    history = f"_{fingerprint(slug, identity.source.hash)[:12]}"
     return Manifest(
         slug=slug,
         title=title_of(text, path),
@@ -316,7 +319,7 @@ def _new(
         source=identity.name,
         origin_hash=sibling.origin_hash if sibling else None,
         record_id=text.record_id,
-        history=sibling.history_name if sibling else f"_{slug}" if is_record else None,
+        history=sibling.history_name if sibling else history if is_record else None,
         chosen_strategy=sibling.chosen_strategy if sibling else None,
         switches=_shared_by(sibling) if sibling else _withheld_at(catalog, identity),
         extraction=extraction,

@@ -224,7 +224,7 @@ def test_one_record_goes_and_does_not_come_back(user, llm):
     user.ingest(original)
 
     user.run("erase", "stj-902", "--yes")
-    assert holding(user.vault, NAME) == []
+    assert holding(user.vault, NAME, "stj-902") == []
     assert "changed" not in json.dumps(user.check()["notes"])
     assert is_whole_and_paid_for(user, llm)
     user.ingest(original)
