@@ -75,11 +75,12 @@ def test_no_key_prompt_or_reply_reaches_a_file_or_a_log(connect, llm_server, cap
 
 
 def test_documents_are_masked_in_the_request_and_in_the_repair(connect, llm_server):
-    llm_server.reply = in_turn('{"ramo": ["11.222.333/0001-81"]}', GOOD)
+    llm_server.reply = in_turn('{"ramo": ["11.222.333/0001-81", "cpf_1"]}', GOOD)
     list(ask(connect(), TASK, [job(1, "CPF 529.982.247-25 \ud800")], Spending()))
     first, repair = llm_server.prompts
     assert first.startswith("CPF [CPF_1] ?\n\nMarcas entre colchetes, como [CPF_1],")
     assert repair.startswith(first)
+    assert "e não ['[CNPJ_1]', '[CPF_1]']" in repair
     assert ("529" in repair, "0001" in repair, repair.count("[CNPJ_1]")) == (False, False, 2)
 
 
