@@ -56,6 +56,9 @@ CHATS = [
     "Protocolo 12\n10:01 Cliente (Ana): oi\n10:02 Atendente Rui: olá\n10:03 Cliente (Ana): tchau",
     "01/02/2024 10:00 - Ana: oi\n01/02/2024 10:01 - Loja: olá",
     "Ana Lima: bom dia, cadê a guia?\nRui: já envio",
+    "Marta 🌸: td bem?\nLoja 24h: tudo e vc\nMarta 🌸: meu pedido nao veio\nLoja 24h: vou ver",
+    "Conversa sobre a audiência\nMarta: é amanhã?\nPaulo: sim\nMarta: ta bom\nPaulo: me leve o rg",
+    "01/02/2024 10:00 - Ana: saiu a sentença?\n01/02/2024 10:01 - Rui: sim\nestá nos autos, a ré perdeu",
     "Cliente: qual o prazo?\nContador: dia 20",
     "01/02/2024 2:00 da tarde - Ana: oi\n01/02/2024 2:01 da tarde - Loja: olá",
     "[01/02/24, 10:00:00] Ana: oi\n[01/02/24, 10:01:00] Loja: olá",
@@ -124,8 +127,10 @@ def test_an_export_is_refused_whole_with_one_error(record):
         * 2,
         "Locador: Rui Lima, rui@exemplo.org\nLocatário: Ana Paz\nAluguel: mil reais\n\n" * 3,
         "P: Posso deduzir o meu aluguel?\nR: Não.\nP: Preciso informar o CPF?\nR: Sim.",
+        "Dr. Rui: Boa tarde. A senhora viu?\nAna Paz: Eu vi.\n" * 2 + "Juiz: Nada mais.",
+        "TRANSCRIÇÃO DA AUDIÊNCIA\n" + "12/03/2025 14:00 - Rui Lima: Viu?\n12/03/2025 14:01 - Ana: Vi.\n" * 2,
     ],
-    ids=range(11),
+    ids=range(13),
 )
 def test_other_dialogue_is_read(source):
     assert read("a.txt", source).body.startswith(source[:5])

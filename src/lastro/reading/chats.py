@@ -33,7 +33,7 @@ _STAMPED_TURN = re.compile(rf"(?=[\[\d])(?<![\w/.:\[-]){ANY_STAMP}(?P<name>[^:\n
 _WORD = r"[A-ZÀ-Ý][^\W\d_]{0,20}\.?"
 # A name or a telephone, perhaps with the time before or after it. Only a line's first can be in lower case.
 _NAMED_TURN = re.compile(
-    rf"""(?: ^"?{_TIME}(?P<first>[^\W\d_]{{2,20}}\.?(?:[ ][^\W\d_]{{1,20}}\.?){{0,3}})
+    rf"""(?: ^"?{_TIME}(?P<first>[^\W\d_]{{2,20}}\.?(?:[ ][^\s:()]{{1,20}}){{0,3}})
            | (?<!\S){_TIME}(?P<name>{_WORD}(?:[ ](?:d[aeo]s?[ ])?{_WORD}){{0,3}} | \+\d[\d ()-]{{8,18}}\d)
          )(?:[ ]\([^()\n]{{1,40}}\))?:[ ]""",
     re.M | re.X,
@@ -44,16 +44,22 @@ _ROLE_IN_LINE = re.compile(
 _CLOCK = re.compile(r"(?<![\d:])[0-2]?\d:[0-5]\d(?::\d\d)?(?!\d)")
 _MARKUP = re.compile(r"(?m)^[>#]+ |^```.*|\*\*|\\(?=[\[\]*_#>.|-])|[\u200e\u200f\u202a\u202c]")
 _TABLE_ROW = re.compile(r"(?m)^\| (.*) \|$")
-# A hearing has speakers and greetings too, and a docket has stamped lines, but neither has these in a chat.
-_OF_A_COURT = re.compile(
-    r"(?i)\b(?:ju[ií]za?|magistrad[oa]|ministr[oa]|desembargadora?|relatora?|presidente|promotora?|defesa|mp"
+# A hearing has speakers and greetings too, but it names them by their office, or says what it is.
+_OFFICES = (
+    r"ju[ií]za?|magistrad[oa]|ministr[oa]|desembargadora?|relatora?|presidente|promotora?|defesa|mp"
     r"|testemunha|depoente|declarante|interrogad[oa]|informante|v[ií]tima|acusad[oa]|r[eé]u|ré|delegad[oa]"
-    r"|perit[oa]|deputad[oa]|senadora?|vereadora?|conselheir[oa]|entrevistad\w+|pergunta|resposta|^[pqr]$"
+    r"|perit[oa]|deputad[oa]|senadora?|vereadora?|conselheir[oa]|entrevistad\w+"
+)
+_OFFICE = re.compile(rf"(?i)\b(?:{_OFFICES})\b")
+_HEARING = re.compile(
+    r"(?is)(?!.*\b(?:conversas?|chat|whats\w*|mensagens|atendimento)\b).*"
+    r"\b(?:audiência|depoimento|interrogatório|oitiva|taquigr[aá]f\w+|entrevista|sessão|assembl[eé]ia)\b"
+)
+# With those, the labels of a list of questions and of a docket's dated lines.
+_NO_PERSON = re.compile(
+    rf"(?i)\b(?:{_OFFICES}|pergunta|resposta|^[pqr]$"
     r"|juntada|conclus[oaã]\w*|despacho|decisão|sentença|certidão|petição|distribu\w+|remessa|remetidos"
     r"|recebi\w+|public\w+|expedi\w+|intimação|movimentação|assin\w+)\b"
-)
-_HEARING = re.compile(
-    r"(?i)\b(?:audiência|depoimento|interrogatório|oitiva|taquigr[aá]f\w+|entrevista|sessão|assembl[eé]ia)\b"
 )
 # What surrounds the messages that a petition or a ruling quotes.
 _PLEADING = re.compile(
@@ -66,10 +72,12 @@ _TALK = re.compile(
     r"(?i)\?|\b(?:eu|meus?|minhas?|me|te|voc[eê]s?|vcs?|senhora?|vou|vamos|quero|queria|preciso|posso|tenho"
     r"|estou|t[oôaá]|pra|ok|oi+|ol[aá]|bom dia|boa tarde|boa noite|obrigad[oa]|por favor|aqui|agora|hoje)\b"
 )
+_SLANG = re.compile(r"(?i)\b(?:vcs?|pq|tb|tbm|td|blz|obg|vlw|zap|kk+|oi+)\b")
 _MESSAGING = re.compile(
-    r"(?i)\b(?:vcs?|pq|tb|tbm|blz|obg|vlw|zap|whats\w*|kk+|nao|voce|oi+|ol[aá]|pix|boleto|cpf|obrigad[oa])\b"
-    r"|\w@\w|\b9 ?\d{4}[- ]?\d{4}\b"
+    rf"{_SLANG.pattern}|\b(?:whats\w*|nao|voce|ol[aá]|pix|boleto|cpf|obrigad[oa])\b"
+    r"|\w@\w|\b9 ?\d{4}[- ]?\d{4}\b|\(\d\d\) ?\d{4}"
 )
+_OPENING_STAMP = re.compile(ANY_STAMP)
 _SAMPLE = 50_000
 # In characters: the most that a chat's turns have on average, and the most that a title above them has.
 _TURN_CHARS = 600
@@ -123,14 +131,18 @@ def _plain(text: str) -> str:
 
 def _is_stamped(sample: str) -> bool:
     turns = list(_STAMPED_TURN.finditer(sample))
-    people = [turn for turn in turns if not _OF_A_COURT.search(turn["name"])]
-    if len(people) < 2 or 3 * len(people) < 2 * len(turns):
+    if len(turns) < 2 or _HEARING.match(sample, 0, min(turns[0].start(), _TITLE_CHARS)):
         return False
-    # An export opens with its first message, and its messages may be long.
-    opens = turns[0].start() == 0 and len(turns) * 5 * _TURN_CHARS >= turns[-1].start()
-    return (opens and len(turns) > 2 and 2 * turns[-1].start() > len(sample)) or _fill(
-        sample, [turn.start() for turn in turns]
-    )
+    if 3 * sum(bool(_NO_PERSON.search(turn["name"])) for turn in turns) > len(turns) and not _SLANG.search(
+        sample
+    ):
+        return False
+    # An export opens with a message or a notice. Its messages may be long, and may speak of a lawsuit.
+    last = turns[-1].start()
+    is_export = _OPENING_STAMP.match(sample) and len(sample) - last <= max(last, _TURN_CHARS)
+    if is_export and last <= len(turns) * 5 * _TURN_CHARS:
+        return True
+    return _fill(sample, [turn.start() for turn in turns])
 
 
 def _is_between_roles(sample: str) -> bool:
@@ -159,10 +171,11 @@ def _is_between_people(sample: str) -> bool:
     if len(_TALK.findall(sample)) * 3 * _TURN_CHARS < len(sample):
         return False
     starts, speakers = _turns_of_people(sample)
-    if any(map(_OF_A_COURT.search, speakers)):
+    offices = any(_OFFICE.search(label[0]) for label in _NAMED_TURN.finditer(sample))
+    if any(map(_NO_PERSON.search, speakers)) or (offices and not _SLANG.search(sample)):
         return False
     clocks = [clock.end() for clock in _CLOCK.finditer(sample)]
-    if len(clocks) >= 4 and not _OF_A_COURT.search(sample[:_TITLE_CHARS]) and _are_messages(sample, clocks):
+    if len(clocks) >= 4 and not _NO_PERSON.search(sample[:_TITLE_CHARS]) and _are_messages(sample, clocks):
         return True
     return len(speakers) > 1 and _are_messages(sample, starts)
 
@@ -184,7 +197,7 @@ def _turns_of_people(text: str) -> tuple[list[int], set[str]]:
 
 
 def _are_messages(sample: str, starts: Sequence[int]) -> bool:
-    if not _fill(sample, starts) or _HEARING.search(sample, 0, starts[0]):
+    if not _fill(sample, starts) or _HEARING.match(sample, 0, starts[0]):
         return False
     turns = [sample[start:end] for start, end in pairwise([*starts, len(sample)])]
     said = [turn.partition(": ")[2] or turn.strip() for turn in turns]

@@ -15,14 +15,18 @@ _RUNS = r"(?:tramit\w+|corre\w*|distribu\w+|protegid[oa]s?|gravad[oa]s?|esta\w?)
 # The seal's name, with the words that a stamp may put before it.
 _STAMP = re.compile(
     rf"(?i)\b(?:(?:(?:{_CASE} )?(?:(?:que )?{_RUNS} )?(?:em|sob|com|por) |(?:com )?pedido de )?(?:{_SEAL})"
-    rf"|(?:{_CASE} )?(?:{_RUNS} )?(?:em|sob) sigilo)\b"
+    rf"|(?:{_CASE} )?(?:{_RUNS} )?(?:em|sob) sigilo|{_CASE} {_RUNS} por sigilo)\b"
 )
 _ONE_WORD_STAMP = re.compile(
     rf"(?i)(?:^|[|(\[]| [-–—/] )\W*(?:{_CASE} |estritamente )?"
     r"(?:sigilos[oa]s?|confidencial|(?:ultras?-?)?secreto)(?: e \w+)?[ .!]*(?:$|[|)\]]| [-–—/] )"
 )
+# In a margin or a first line, where it is no section's heading.
+_IN_A_CORNER = re.compile(r"^SIGILO$|\d SIGILOS[OA]$|^SIGILOS[OA] (?:\d|Pag|[Ff]l)")
+_LIST_ITEM = re.compile(r"(?:[-•+]|[IVX]+ ?[-–—]|[a-z]\)) (?!.*[-–—]$)(?!SEGREDO|SIGIL)")
 _STATEMENT = re.compile(
     rf"(?i)\b(?:est[ea]s?|presentes?) {_CASE} (?:(?!nao)\w+[ -]){{1,3}}(?:em|sob|por|pelo) (?:{_SEAL}|sigilo)"
+    rf"|(?:^|\n)os? {_CASE} {_RUNS} (?:em|sob) (?:{_SEAL})(?:\.|, nos termos| \()"
 )
 _FIELD_NAME = r"segredo(?: de justica)?|(?:(?:nivel|grau) de )?sigilo(?: do \w+)?|(?:processo )?sigilos[oa]"
 _NO = r"nao|n|no|false|0|nivel 0|public[oa]|sem sigilo|nenhum|inexistente|ostensivo|normal|indeferido"
@@ -44,7 +48,7 @@ _HEADNOTE = re.compile(r"(?m)\bEMENTA\b|^\W*Ementa\b")
 _SEPARATOR = re.compile(r"\w{3}\. | [-–—] ")
 _CASE_NUMBER = r"\d{4,7}-?\d\d\.\d{4}\.\d\.?\d\d\.\d{4}"
 _CAPTION = re.compile(
-    rf"(?im){_CASE_NUMBER}|\b(?:processo|autos|inquerito) n\W|\bexcelentissim|\bexm[oa]\b"
+    rf"(?im){_CASE_NUMBER}|\b(?:processo|autos|inquerito) n[o\W]|\bexcelentissim|\bexm[oa]\b"
     r"|\b(?:(?:apel|agrav|embarg|impetr|reclam)a(?:nte|d[oa])|re(?:corr|quer)(?:ente|id[oa])|autora?|reu) ?:"
     r"(?=.{0,300}\b(?:\w+(?:ad|id)[oa]|reu?|relatora?) ?:)"
 )
@@ -73,16 +77,23 @@ def is_sealed(text: str, margins: Iterable[str] = (), metadata: Mapping[str, Any
     if "\n" in head:  # a field's answer can stand on the next line
         answered = {field[0].partition("\n")[0] for field in _FIELD.finditer(edges) if "\n" in field[0]}
         lines = [line for line in lines if not line.endswith(tuple(answered))]
+    lines = [line for line in lines if not _LIST_ITEM.match(line)]
     if any(len(line) < 200 and _ONE_WORD_STAMP.search(line) and not _SUBJECT.match(line) for line in lines):
         return True
-    stamps = [stamp[0] for line in lines for stamp in _STAMP.finditer(line) if _stands_apart(stamp)]
+    if any(_IN_A_CORNER.search(edge) for edge in (*margins, head.partition("\n")[0])):
+        return True
+    stamps = [
+        stamp for line in lines for stamp in _STAMP.finditer(line) if _stands_apart(stamp, line in margins)
+    ]
     return bool(stamps) and (bool(_CAPTION.search(edges.replace("\n", " "))) or not _discusses(text, stamps))
 
 
 def _plain(text: str) -> str:
     """With no accents or emphasis, and with `S E G R E D O` closed up."""
-    text = re.sub(r"[\u0300-\u036f*_\\]", "", unicodedata.normalize("NFD", text))
-    return re.sub(r"(?i)s e g r e d o +d e +j u s t i c a", "SEGREDO DE JUSTICA", text)
+    text = re.sub(r"[\u0300-\u036f*_\\]", "", unicodedata.normalize("NFKD", text))
+    return re.sub(
+        r"(?i:s e g r e d o +d e +j u s t i c a)|SEGREDO\s+DE\s+JUSTICA", "SEGREDO DE JUSTICA", text
+    )
 
 
 def _says_yes(field: re.Match[str]) -> bool:
@@ -101,12 +112,13 @@ def _stamps_apart(text: str, head: int) -> list[str]:
     return [line for start, line in alone if start < head or len(alone) > 1 or start + len(line) == len(text)]
 
 
-def _stands_apart(stamp: re.Match[str]) -> bool:
+def _stands_apart(stamp: re.Match[str], in_margin: bool) -> bool:
     """Whether it is no part of a sentence, a title, a table of contents or a headnote's list of subjects."""
     line = stamp.string
     before, after = line[: stamp.start()], line[stamp.end() :]
     if before.endswith(("(", "[")) and re.match(r"[)\]]| ?[-–—,] ?(?i:art|nivel)", after):
         return len(line) < 300
+    before = re.sub(r"(?i)(?:gratuita|urgencia|prioridade|liminar) e $", "", before)
     in_a_phrase = (
         re.search(rf"(?:\b[a-z]+|(?i:\b{_LINKING_WORD})|,) $", before)
         or (
@@ -122,15 +134,21 @@ def _stands_apart(stamp: re.Match[str]) -> bool:
         len(_SEPARATOR.findall(line)) >= 3 or (before.endswith(". ") and after.startswith(". "))
     ) and not re.search(rf"(?i){_CASE_NUMBER}|urgente|prioridade|poder judiciario|tribunal", line[:200])
     a_subject = _SUBJECT.match(before.rpartition(":")[0].rpartition(" ")[2]) or _SUBJECT.match(before, 2)
-    return not (in_a_phrase or a_section or in_contents or in_a_headnote or a_subject)
+    return not (in_a_phrase or a_section or a_subject) and (in_margin or not (in_contents or in_a_headnote))
 
 
-def _discusses(text: str, stamps: list[str]) -> bool:
+def _discusses(text: str, stamps: list[re.Match[str]]) -> bool:
     """Whether the words are the title of a text about them, which its sentences then use."""
-    if any(not re.match(rf"(?i){_SEAL}", stamp) for stamp in stamps):
-        return False
-    mentions = re.findall(r"(\b[Oo] )?(?:segredo de justica|sigilo (?:judicial|processual))", text)
-    return any(mentions) or len(mentions) >= (2 if any(map(str.isupper, stamps)) else 1)
+    sentences = re.sub(r"(?m)^[^.\n]{0,60}$", "", text)
+    mentions = re.findall(r"(\b[Oo] )?(?:segredo de justica|sigilo (?:judicial|processual))", sentences)
+
+    def is_title(stamp: re.Match[str]) -> bool:
+        if not re.match(rf"(?i){_SEAL}", stamp[0]):  # as `Processo em segredo de justiça`
+            return stamp.string.startswith("#") and not stamp[0].isupper() and bool(mentions)
+        like_a_stamp = stamp[0].isupper() and not stamp.string.startswith("##")
+        return any(mentions) or len(mentions) >= (2 if like_a_stamp else 1)
+
+    return all(map(is_title, stamps))
 
 
 def _fields(value: Any, key: str = "") -> Iterator[tuple[str, Any]]:
