@@ -106,22 +106,23 @@ def edit_field(_, path, number):
     return {"given": f"nota_{number}".encode()}
 
 
-def restore(_, history, number):
+def restore(user, history, number):
     versions = json.loads(history.read_text())["versions"]
-    return {"command": ("restore", _slug_of(history), str(versions[number % len(versions)]["number"]))}
+    return {"command": ("restore", _slug_of(user, history), str(versions[number % len(versions)]["number"]))}
 
 
-def erase(_, history, _number):
-    return {"command": ("erase", _slug_of(history), "--yes")}
+def erase(user, history, _number):
+    return {"command": ("erase", _slug_of(user, history), "--yes")}
 
 
 def rebuild(*_):
     return {"command": ("rebuild",)}
 
 
-def _slug_of(history):
-    """The history of a file of records is named for its first."""
-    return history.stem.removeprefix("_")
+def _slug_of(user, history):
+    """A file of records has a history of its own name."""
+    manifests = (json.loads(path.read_text()) for path in sorted(user.vault.glob("records/d*/*.json")))
+    return next((each["slug"] for each in manifests if each["history"] == history.stem), history.stem)
 
 
 OFTEN = (add, download, edit, edit_body, edit_field, restore)

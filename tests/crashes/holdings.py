@@ -13,8 +13,12 @@ def lost(user, given):
 def belonging_to(user, slug, given):
     """Those that are in the versions, the chunks or the kept edits of this document or export."""
     vault, paths = user.vault, []
+    names = {
+        slug,
+        *(json.loads(path.read_text())["history"] for path in vault.glob(f"records/d*/{slug}.json")),
+    }
     for history in vault.glob("records/versions/*/*.json"):
-        if history.stem in (slug, f"_{slug}"):
+        if history.stem in names:
             for version in json.loads(history.read_text())["versions"]:
                 paths += vault.rglob(f"{version['content']}.*")
     for name in (slug, f"{slug}--*"):

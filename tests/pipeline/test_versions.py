@@ -8,7 +8,7 @@ import pytest
 
 from lastro.pipeline.corrections import Place, dismiss
 from lastro.pipeline.flags import flags_of
-from lastro.pipeline.identity import has_other_parties, is_new_version
+from lastro.pipeline.resemblance import has_other_parties, is_new_version
 from lastro.settings import load_settings
 from lastro.vault.documents import Document
 from lastro.vault.folder import Vault

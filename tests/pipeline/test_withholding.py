@@ -16,7 +16,6 @@ from lastro.pipeline.runs import Run, plan_batches, run_stage
 from lastro.pipeline.workspace import Workspace
 from lastro.reading import files as reading
 from lastro.settings import load_settings
-from lastro.vault.choices import forget_choices
 from lastro.vault.folder import Vault
 from tests.claims.examiner import examine, is_extraction, is_scoring
 from tests.decisions.records import digest_for
@@ -205,14 +204,7 @@ def test_a_choice_for_a_path_holds_for_what_comes_later_even_if_its_run_died(
     user.ingest()
     assert sent() == ["damasco"]
 
-    vault, record = Vault(load_settings(user.vault)), user.vault / "records/choices.json"
-    assert "souza" not in record.read_text()
-    forget_choices(
-        vault,
-        vault.manifests(),
-        [outside, inside, renamed, renamed / "sub/d.txt", user.sources / "ilegivel.txt"],
-    )
-    assert json.loads(record.read_text()) == {"paths": {}, "texts": {}, "globs": []}
+    assert "souza" not in (user.vault / "records/choices.json").read_text()
 
 
 def test_what_is_made_private_during_a_run_is_sent_no_further(user, provider, no_stores):

@@ -13,10 +13,10 @@ from lastro.editors import as_saved
 from lastro.errors import InputError
 from lastro.pipeline.catalog import Catalog, Listing
 from lastro.pipeline.discovery import Found
-from lastro.pipeline.identity import is_new_version
-from lastro.pipeline.read import title_from_name, with_choices
+from lastro.pipeline.manifests import title_from_name, with_choices
 from lastro.pipeline.removal import keep_adopted
 from lastro.pipeline.report import Outcome, Request, failure
+from lastro.pipeline.resemblance import is_new_version
 from lastro.pipeline.workspace import Workspace
 from lastro.reading import READER_VERSION
 from lastro.reading.chunk_folders import chunk_files

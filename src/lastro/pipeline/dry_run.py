@@ -9,8 +9,9 @@ from lastro.pipeline.catalog import Catalog, Listing
 from lastro.pipeline.chunk import CHUNK, chunking_of, cut
 from lastro.pipeline.discovery import Discovery, Found
 from lastro.pipeline.identity import Identifier
+from lastro.pipeline.manifests import followed, manifests_for, with_choices
 from lastro.pipeline.paid_stage import Planned
-from lastro.pipeline.read import dropped_by, followed, is_current, manifests_for, notes_on, with_choices
+from lastro.pipeline.read import dropped_by, is_current, notes_on
 from lastro.pipeline.removal import missing_documents
 from lastro.pipeline.report import Report, Request
 from lastro.pipeline.workspace import Workspace

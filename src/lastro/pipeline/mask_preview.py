@@ -11,9 +11,9 @@ from lastro.errors import InputError
 from lastro.model import Kind, Text
 from lastro.pipeline.adopt import entries_of, open_book
 from lastro.pipeline.discovery import located
+from lastro.pipeline.manifests import title_of
 from lastro.pipeline.preview import texts_of
 from lastro.pipeline.quoting import source_for
-from lastro.pipeline.read import title_of
 from lastro.pipeline.withholding import Reason, Withholding
 from lastro.privacy.gate import Gate
 from lastro.privacy.tokens import ANY_TOKEN

@@ -9,7 +9,7 @@ from lastro.errors import InputError
 from lastro.model import PATH_SEPARATOR, Role, Text, pages_between
 from lastro.pipeline.adopt import entries_of, open_book
 from lastro.pipeline.chunk import chunking_for, cut
-from lastro.pipeline.read import title_from_name, title_of
+from lastro.pipeline.manifests import title_from_name, title_of
 from lastro.pipeline.workspace import Workspace
 from lastro.reading import read_file
 from lastro.reading.chunk_folders import is_chunk_folder

@@ -152,3 +152,12 @@ class Workspace:
                 batch, size = [], 0
         if batch:
             yield batch
+
+
+@contextmanager
+def holding_off_erasure(settings: Settings) -> Iterator[None]:
+    """For work that saves replies about the vault's documents, and otherwise takes no lock."""
+    with Workspace(settings) as workspace:
+        with workspace.vault.locked():
+            pass
+        yield

@@ -101,15 +101,6 @@ def changing_choices(vault: Vault) -> Iterator[ChoiceRecord]:
             _marker(vault).touch()
 
 
-def forget_choices(vault: Vault, manifests: Iterable[Manifest], paths: Iterable[Path] = ()) -> None:
-    """Drops what is recorded of these documents' texts, and for these very paths."""
-    with changing_choices(vault) as record:
-        for manifest in manifests:
-            record.texts.pop(text_key(manifest), None)
-        for path in paths:
-            record.paths.pop(path_key(vault, path), None)
-
-
 def undamaged(vault: Vault, slugs: Iterable[str]) -> Iterator[Manifest]:
     """Nothing is sent of a document whose manifest is damaged, and the run that meets it reports that."""
     for slug in slugs:

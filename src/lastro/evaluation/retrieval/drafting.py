@@ -4,7 +4,7 @@ import heapq
 import json
 import logging
 from collections.abc import Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -26,6 +26,7 @@ from lastro.pipeline.roles import Roles
 from lastro.pipeline.showing import may_be_shown
 from lastro.pipeline.withholding import Withholding, explain_withheld
 from lastro.pipeline.work import label_of
+from lastro.pipeline.workspace import holding_off_erasure
 from lastro.settings import Settings
 from lastro.vault.documents import ChunkFile, Document
 from lastro.vault.folder import Vault
@@ -62,8 +63,13 @@ def draft_questions(
     settings: Settings, out: Path, count: int, seed: int, payment: Payment, dry_run: bool
 ) -> Report:
     """Asks about `count` chunks. What was paid for is kept, so drafting again with that seed is free."""
+    Vault(settings).require()
+    with nullcontext() if dry_run else holding_off_erasure(settings):
+        return _draft(settings, out, count, seed, payment, dry_run)
+
+
+def _draft(settings: Settings, out: Path, count: int, seed: int, payment: Payment, dry_run: bool) -> Report:
     vault, model, report = Vault(settings), model_for(settings, ROLE), Report()
-    vault.require()
     if out.suffix.lower() not in FORMATS:
         raise UsageError(f"{out}: the questions are written as {' or '.join(FORMATS)}. Name such a file.")
     if out.exists() and not dry_run:

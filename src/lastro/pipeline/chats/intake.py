@@ -8,8 +8,9 @@ from pathlib import Path
 from lastro.conversations import Shape
 from lastro.errors import InputError
 from lastro.pipeline.availability import blind_spots, looks_unmounted, obstacle_to, unavailable
-from lastro.pipeline.chats.exports import Export, Exports, file_to_read, reshaped
+from lastro.pipeline.chats.exports import Export, Exports
 from lastro.pipeline.chats.extract import WORDING, ExportRun
+from lastro.pipeline.chats.identity import file_to_read, reshaped
 from lastro.pipeline.chats.rows import CONVERSATIONS, rows_of
 from lastro.pipeline.discovery import Found
 from lastro.pipeline.erasure.incoming import cleared_export, left_out
@@ -213,14 +214,17 @@ def identified(
     workspace: Workspace, found: Sequence[Found], choices: Choices, report: Report, dry_run: bool = True
 ) -> Iterator[tuple[Export, Path, Path]]:
     """Each export, with the file to read and its place in the vault."""
-    exports, withholding = Exports(workspace.vault), Withholding(workspace.settings, choices.switches)
+    identifier, withholding = (
+        ExportIdentifier(workspace.vault),
+        Withholding(workspace.settings, choices.switches),
+    )
     for each in found:
         with ExitStack() as scratch:
             try:
-                export, target = exports.identify(each.path, choices.shape, choices.replaces)
+                export, target = identifier.identify(each.path, choices.shape, choices.replaces)
                 shape = reshaped(export.shape, choices.shape)
                 if given := scratch.enter_context(cleared_export(workspace.vault, each.path, shape, dry_run)):
-                    export, target = exports.identify(given, choices.shape, choices.replaces, each.path)
+                    export, target = identifier.identify(given, choices.shape, choices.replaces, each.path)
                     report.note(left_out(export.label))
                 path = file_to_read(export, given or each.path, target)
             except InputError as error:

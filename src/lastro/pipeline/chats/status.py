@@ -7,6 +7,7 @@ from pydantic import BaseModel
 from lastro.errors import InputError
 from lastro.llm import logged_costs
 from lastro.pipeline.chats.exports import SEPARATOR, Exports
+from lastro.pipeline.chats.identity import ExportIdentifier
 from lastro.pipeline.chats.rows import RowTriage, rows_of
 from lastro.pipeline.load import LOAD
 from lastro.pipeline.paying import Backoff
@@ -42,7 +43,7 @@ def export_statuses(workspace: Workspace) -> list[ExportStatus]:
     withholding = Withholding(workspace.settings)
     backoff = Backoff(workspace.settings)
     for path in files.values():
-        export, _ = exports.identify(path)
+        export, _ = ExportIdentifier(workspace.vault).identify(path)
         triage = RowTriage(workspace.settings, refresh_stale=False)
         rows = (
             row

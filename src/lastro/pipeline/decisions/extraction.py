@@ -1,5 +1,6 @@
 """The digests of one text or document, on request. It shares the stage's saved replies."""
 
+from contextlib import nullcontext
 from datetime import UTC, datetime
 
 from lastro.citations import load_reference
@@ -10,8 +11,9 @@ from lastro.llm import Spending
 from lastro.pipeline.decisions.digest_files import saved_draft
 from lastro.pipeline.decisions.digesting import Digester, Draft, Subject
 from lastro.pipeline.decisions.finding import find_decision, whole_text
+from lastro.pipeline.removal import require_slugs
 from lastro.pipeline.withholding import EXPLANATIONS, Withholding
-from lastro.pipeline.workspace import Workspace
+from lastro.pipeline.workspace import Workspace, holding_off_erasure
 from lastro.reading.plain import from_plain
 from lastro.settings import Settings
 from lastro.vault.documents import Document
@@ -56,7 +58,10 @@ def digests_of(settings: Settings, text: str | None = None, document_id: str | N
     )
     if reason and not isinstance(digester.next_for(subject), Draft):
         raise WithheldError(EXPLANATIONS[reason].format(names=slug or "this text"))
-    return _shown(settings, digester, slug, _paid(digester, subject), subject.text)
+    with holding_off_erasure(settings) if slug else nullcontext():
+        if slug:
+            require_slugs(document.vault, [slug])
+        return _shown(settings, digester, slug, _paid(digester, subject), subject.text)
 
 
 def saved_digests(settings: Settings, document: Document) -> Json | None:
