@@ -10,7 +10,7 @@ from lastro.errors import InputError
 from lastro.pipeline.availability import blind_spots, looks_unmounted, obstacle_to, unavailable
 from lastro.pipeline.chats.exports import Export, Exports
 from lastro.pipeline.chats.extract import WORDING, ExportRun
-from lastro.pipeline.chats.identity import file_to_read, reshaped
+from lastro.pipeline.chats.identity import ExportIdentifier, file_to_read, reshaped
 from lastro.pipeline.chats.rows import CONVERSATIONS, rows_of
 from lastro.pipeline.discovery import Found
 from lastro.pipeline.erasure.incoming import cleared_export, left_out

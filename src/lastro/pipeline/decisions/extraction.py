@@ -10,8 +10,7 @@ from lastro.errors import LastroError, UsageError
 from lastro.llm import Spending
 from lastro.pipeline.decisions.digest_files import saved_draft
 from lastro.pipeline.decisions.digesting import Digester, Draft, Subject
-from lastro.pipeline.decisions.finding import find_decision, whole_text
-from lastro.pipeline.removal import require_slugs
+from lastro.pipeline.decisions.finding import DocumentNotFoundError, find_decision, whole_text
 from lastro.pipeline.withholding import EXPLANATIONS, Withholding
 from lastro.pipeline.workspace import Workspace, holding_off_erasure
 from lastro.reading.plain import from_plain
@@ -59,8 +58,8 @@ def digests_of(settings: Settings, text: str | None = None, document_id: str | N
     if reason and not isinstance(digester.next_for(subject), Draft):
         raise WithheldError(EXPLANATIONS[reason].format(names=slug or "this text"))
     with holding_off_erasure(settings) if slug else nullcontext():
-        if slug:
-            require_slugs(document.vault, [slug])
+        if slug and not document.vault.manifest_path(slug).exists():
+            raise DocumentNotFoundError(f"{slug}: the vault no longer has this document.")
         return _shown(settings, digester, slug, _paid(digester, subject), subject.text)
 
 
