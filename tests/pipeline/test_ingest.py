@@ -76,7 +76,7 @@ def test_two_fresh_vaults_get_the_same_files_and_ids(user, tmp_path):
     assert user.points() == other.points()
 
 
-def test_nothing_remains_of_what_a_source_lost(user):
+def test_what_a_source_lost_remains_only_in_its_kept_version(user):
     user.configure(SMALL_CHUNKS)
     user.drop("manual.md", book(40))
     user.ingest()
@@ -87,7 +87,9 @@ def test_nothing_remains_of_what_a_source_lost(user):
 
     assert len(user.chunk_files("manual")) == 25
     assert len({payload["chunk_id"] for payload in user.points().values()}) == 25
-    assert not [name for name, content in user.files().items() if b"marco30" in content]
+    assert {name.split("/")[0] for name, content in user.files().items() if b"marco30" in content} == {
+        "versions"
+    }
     assert (user.find("marco30"), user.find("marco24")) == ([], ["manual"])
 
 

@@ -86,18 +86,60 @@ def test_a_title_that_a_person_chose_outlasts_a_new_version(user):
     assert user.status()["c"]["title"] == "Contrato de Locação"
 
 
+MARIANA = "Mariana Teixeira Campos, CPF 529.982.247-25"
+
+
 @pytest.mark.parametrize(
-    ("other", "expected"),
+    ("first", "second", "expected"),
     [
-        ("LOCATÁRIO: Otávio Brandão Lima, CPF 111.444.777-35.", True),
-        ("LOCATÁRIA: Mariana Teixeira Campos, CPF 529.982.247-26.", False),
-        ("LOCATÁRIA: Mariana Teixeira Campos, CPF 529.982.247-25. FIADOR: Otávio Brandão Lima.", False),
+        (MARIANA, "Otávio Brandão Lima, CPF 111.444.777-35", True),
+        (MARIANA, MARIANA.replace("-25", "-26").replace("Teixeira", "Teixiera"), False),
+        (MARIANA.replace(" Teixeira", ""), MARIANA, False),
+        (MARIANA, f"{MARIANA}. FIADOR: Otávio Brandão Lima", False),
+        ("a definir", MARIANA, False),
+        (
+            f"{MARIANA}, da Comarca de Campinas, pelo Índice IPCA",
+            f"{MARIANA}, da Comarca de Sorocaba, pelo Índice IGPM",
+            False,
+        ),
+        ("JOSÉ DA SILVA, brasileiro", "JOSÉ DA SILVA FILHO, brasileiro", True),
+        ("Padaria Aurora Ltda., com sede aqui", "Oficina Central ME, com sede aqui", True),
+        ("Kenji Watanabe, japonês", "Wolfgang Schmitz, alemão", True),
     ],
 )
-def test_a_template_filled_in_for_someone_else_has_other_parties(other, expected):
-    first = f"LOCATÁRIA: Mariana Teixeira Campos, CPF 529.982.247-25.\n\n{LEASE}"
-    assert is_new_version(first, f"{other}\n\n{LEASE}")
-    assert has_other_parties(first, f"{other}\n\n{LEASE}") == expected
+def test_a_template_filled_in_for_someone_else_has_other_parties(first, second, expected):
+    for form in ("LOCATÁRIO: {}.\n\n" + LEASE * 30, LEASE * 30 + "\nLOCATÁRIO: {}.\n"):
+        assert is_new_version(form.format(first), form.format(second))
+        assert has_other_parties(form.format(first), form.format(second)) == expected
+
+
+def test_two_files_that_change_places_keep_their_documents_and_a_new_guarantor_is_a_version(user):
+    parties = f"LOCATÁRIA: {MARIANA}.\n\nLOCADOR: Otávio Brandão Lima, CPF 111.444.777-35.\n\nFIADOR: Raul Nunes.\n\n"
+    one, other = user.drop("a.md", parties + LEASE), user.drop("b.md", LEASE)
+    user.ingest()
+    edit(user.chunk_files("a")[0], "tags: []", "tags: [acordo]")
+    one.write_text(LEASE), other.write_text(parties + LEASE)
+
+    report = user.ingest()
+    edit(other, "Raul Nunes", "Célia Prado")
+    user.ingest()
+
+    assert (report["deleted"], "kept:" in said(report)) == ([], False)
+    assert {slug: each["source"] for slug, each in user.status().items()} == {"a": "b.md", "b": "a.md"}
+    assert user.find("Célia", "--filter", "tags=acordo") == ["a"]
+
+
+def test_a_replacement_of_another_name_stays_in_the_folder_and_says_what_it_displaces(user):
+    user.drop("cliente/a.md", LEASE)
+    user.ingest()
+    signed = user.write("Downloads/assinado.txt", LEASE)
+    for flags in (["--dry-run"], []):
+        notes = said(user.ingest(signed, "--replace", "a", *flags))
+        assert "sources/cliente/assinado.txt replaces sources/cliente/a.md" in notes
+        assert "new version" in notes
+
+    user.run("restore", "a")
+    assert [path.name for path in (user.sources / "cliente").iterdir()] == ["a.md"]
 
 
 def test_a_file_saved_over_another_in_sources_deletes_it_and_it_can_be_restored_beside(user):

@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
+from lastro.pipeline.availability import is_missing
 from lastro.vault.folder import Vault
 from lastro.vault.manifest import Manifest
 from lastro.vault.naming import first_free, slugify
@@ -51,6 +52,7 @@ class Catalog:
         self._sources: dict[str, dict[str, Listing]] = defaultdict(dict)
         # Leads to keys of `_sources`, whose documents may since have gone.
         self._origins: dict[str, dict[str, None]] = defaultdict(dict)
+        self._moves: set[tuple[str, str]] = set()
         self.adopted: dict[str, Listing] = {}
         for manifest in vault.manifests() if manifests is None else manifests:
             self.add(manifest)
@@ -61,6 +63,8 @@ class Catalog:
         listing = listing_of(manifest)
         if former := self._listings.get(listing.slug):
             self._sources[former.source].pop(former.slug, None)
+            if former.source != listing.source and not manifest.adopted:
+                self._moves.add((former.source, listing.source))
         if "_deleted" in self.__dict__:
             self._deleted[listing.history].pop(listing.slug, None)
         self._listings[listing.slug] = listing
@@ -104,6 +108,23 @@ class Catalog:
         live = {next(iter(group.values())).history for group in self._sources.values() if group}
         return [list(group.values()) for name, group in self._deleted.items() if group and name not in live]
 
+    def deleted_in_moved_folders(self) -> dict[str, str]:
+        """By slug, the new source of each deleted document whose folder has proved to be renamed or moved."""
+        folders = {
+            old: new
+            for paths in sorted(self._moves)
+            for old, new in zip(*(PurePosixPath(path).parents for path in paths), strict=False)
+            if old != new and is_missing(self.vault.sources / old)
+        }
+        moved = {}
+        for listing in (
+            (each for group in self._deleted.values() for each in group.values()) if folders else ()
+        ):
+            source = PurePosixPath(listing.source)
+            if old := next((folder for folder in source.parents if folder in folders), None):
+                moved[listing.slug] = (folders[old] / source.relative_to(old)).as_posix()
+        return moved
+
     def of_source(self, source: str) -> list[Listing]:
         return list(self._sources.get(source, {}).values())
 
@@ -130,8 +151,11 @@ class Catalog:
         groups = map(self.of_source, self._origins.get(str(path), ()))
         return [group for group in groups if group and group[0].origin == str(path)]
 
-    def place_for(self, path: Path) -> str:
-        """Where in `sources/` a file from outside goes. A second file of one name goes in a subfolder."""
+    def place_for(self, path: Path, beside: str = "") -> str:
+        """Where in `sources/` a file from outside goes. A second file of one name goes in a subfolder.
+
+        It goes in the folder of the source `beside`, if its name is free there.
+        """
 
         def taken(source: str) -> bool:
             target = self.vault.sources / source
@@ -140,8 +164,9 @@ class Catalog:
             blocked = folder == self.vault.conversations or folder.is_file() or unavailable
             return blocked or target.exists() or target.is_symlink() or bool(self.of_source(source))
 
-        if not taken(path.name):
-            return path.name
+        for source in (PurePosixPath(beside).parent / path.name).as_posix(), path.name:
+            if not taken(source):
+                return source
         folder = first_free(slugify(path.parent.name, "outros"), lambda name: taken(f"{name}/{path.name}"))
         return f"{folder}/{path.name}"
 

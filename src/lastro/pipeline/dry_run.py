@@ -64,6 +64,10 @@ def _planned_source(
         identifier.forget_absent()
     for note in notes_on(identity):
         report.note(note)
+    if known and identity.is_changed and source.texts:
+        report.note(
+            f"{known[0].slug}: {found.path.name} would be its new version, and the one before be kept."
+        )
     if known and not any(listing.deleted for listing in known):
         moved = [followed(vault.manifest(listing.slug), identity, request) for listing in known]
         wanted = [Document(vault, manifest) for manifest in moved if not manifest.removed]

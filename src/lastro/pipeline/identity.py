@@ -1,5 +1,6 @@
 """Decides which document a file is, by its text: the one at its path, one that moved, or a new one."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -100,7 +101,12 @@ class Identifier:
         if self.catalog.within_sources(path) is None and (copy := self._edited_copy(source, groups)):
             return copy
         same = (group for group in groups if source.hash in (group[0].source_hash, group[0].origin_hash))
-        known = next(same, None) or self._version_of(source, groups) or self._moved(source)
+        known = (
+            next(same, None)
+            or self._swapped(source, groups)
+            or self._version_of(source, groups)
+            or self._moved(source)
+        )
         others = [listing for group in groups if group != known for listing in group]
         return Identity(source, *self._place(path, known), known, others)
 
@@ -146,6 +152,23 @@ class Identifier:
                 return replace(identity, notes=(note,))
         return None
 
+    def _swapped(self, source: Source, groups: Sequence[Group]) -> Group:
+        """The documents whose very file has been moved over this path's, and is no longer at its own."""
+        if not (groups and self.catalog.within_sources(source.found.path)):
+            return []
+        for group in map(self.catalog.of_source, self._sources_by_hash.get(source.hash, ())):
+            place = self._vault.sources / group[0].source if group else None
+            if place and group[0].source_hash == source.hash != _digest_of(place):
+                return [] if obstacle_to(self._vault, place) else group
+        return next((g for g in self._absent if g[0].source_hash == source.hash and self._unclaimed(g)), [])
+
+    @cached_property
+    def _sources_by_hash(self) -> dict[str, list[str]]:
+        sources = defaultdict(list)
+        for name in self.catalog.sources():
+            sources[self.catalog.of_source(name)[0].source_hash].append(name)
+        return sources
+
     def _version_of(self, source: Source, groups: Sequence[Group]) -> Group:
         """Of the files that were at its path, the one that it is a new version of."""
         for group in groups:
@@ -166,7 +189,7 @@ class Identifier:
             return share if share >= SAME_ITEMS else 0
         if (old := self._text_of(group[0])) is None:
             return 1
-        if not is_new_version(old, texts[0].body) or (strict and has_other_parties(old, texts[0].body)):
+        if not is_new_version(old, texts[0].body) or has_other_parties(old, texts[0].body, mostly=not strict):
             return 0
         return sum(overlap(old, texts[0].body))
 
@@ -277,9 +300,11 @@ class Identifier:
         if inside := self.catalog.within_sources(path):
             return inside, known[0].origin if known else None
         # A copy keeps its place, also if the user has renamed it, until the original itself gets a new name.
-        if known and not known[0].deleted and Path(known[0].origin or known[0].source).name == path.name:
+        if not known or known[0].deleted:
+            return self.catalog.place_for(path), str(path)
+        if Path(known[0].origin or known[0].source).name == path.name:
             return known[0].source, str(path)
-        return self.catalog.place_for(path), str(path)
+        return self.catalog.place_for(path, beside=known[0].source), str(path)
 
 
 def _digest_of(path: Path) -> str | None:

@@ -9,7 +9,7 @@ from lastro.pipeline.discovery import Discovery, Found, discover
 from lastro.pipeline.housekeeping import survey, tidied_manifests
 from lastro.pipeline.identity import Identifier
 from lastro.pipeline.read import read_source
-from lastro.pipeline.removal import delete_missing
+from lastro.pipeline.removal import DELETED_IS_KEPT, delete_missing
 from lastro.pipeline.report import Outcome, Report, Request, a_few, failure
 from lastro.pipeline.scope import require_source
 from lastro.pipeline.workspace import Workspace
@@ -39,10 +39,15 @@ def take_in(
             slugs += [outcome.slug for outcome in outcomes if outcome.slug]
             if on_read:
                 on_read([outcome.slug for outcome in outcomes if outcome.slug and outcome.state == "done"])
+        with vault.transaction() as transaction:  # so that erasing a client's folder takes these too
+            for slug, source in catalog.deleted_in_moved_folders().items():
+                vault.save_deleted(vault.last_manifest(slug).at(source), transaction)
         slugs = list(dict.fromkeys(slugs)) if request.paths else catalog.live_slugs()
         report.documents = [slug for slug in slugs if slug not in unusable]
         if not request.paths:
             survey(vault, unusable, report)
+    if not report.deleted:  # what one file displaced, another brought back
+        report.notes = [note for note in report.notes if note != DELETED_IS_KEPT]
     if copies := [path.name for path in discovery.conflicted_copies]:
         report.note(f"Not read, as a sync tool left them: {a_few(copies)}. Merge each into its original.")
     if passed_over := [path.name for path in discovery.passed_over]:

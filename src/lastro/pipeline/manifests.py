@@ -38,12 +38,14 @@ def title_from_name(name: str) -> str:
 def followed(manifest: Manifest, identity: Identity, request: Request) -> Manifest:
     """The manifest at the file's present place, with the request's choices. Naming it undoes `remove`."""
     source = identity.source
-    return with_choices(manifest, request).but(
-        source=identity.name,
-        origin=identity.origin,
-        origin_hash=source.hash if identity.is_copied else manifest.origin_hash,
-        history=None if manifest.record_id is None else manifest.history_name,
-        removed=manifest.removed and not source.found.named,
+    return (
+        with_choices(manifest, request)
+        .at(identity.name)
+        .but(
+            origin=identity.origin,
+            origin_hash=source.hash if identity.is_copied else manifest.origin_hash,
+            removed=manifest.removed and not source.found.named,
+        )
     )
 
 

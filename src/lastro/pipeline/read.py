@@ -88,6 +88,16 @@ def dropped_by(catalog: Catalog, identity: Identity, request: Request) -> list[L
 
 def notes_on(identity: Identity) -> list[str]:
     notes, path = list(identity.notes), identity.source.found.path
+    first = identity.known[0] if identity.known else None
+    name = first and (first.slug if first.record_id is None else f"The file of {first.slug}")
+    if first and first.deleted:
+        notes.append(f"{name} had been deleted, and comes back as sources/{identity.name}.")
+    elif first and first.source != identity.name and identity.is_copied:
+        notes.append(
+            f"{name}: sources/{identity.name} replaces sources/{first.source}, which is kept as a version."
+        )
+    elif first and first.source != identity.name and identity.is_changed:
+        notes.append(f"{name} was sources/{first.source}, and is now sources/{identity.name}.")
     if identity.others and not identity.known:
         other = identity.others[-1].slug
         notes.append(
@@ -125,11 +135,6 @@ def _follow(catalog: Catalog, identity: Identity, request: Request, report: Repo
         catalog.add(manifest)
     back = {listing.slug for listing in known if listing.deleted}
     report.deleted = [slug for slug in report.deleted if slug not in back]
-    name = known[0].slug if known[0].record_id is None else f"The file of {known[0].slug}"
-    if back:
-        report.note(f"{name} had been deleted, and is back as sources/{identity.name}.")
-    elif identity.is_changed and known[0].source != identity.name:
-        report.note(f"{name} was sources/{known[0].source}, and is now sources/{identity.name}.")
     for note in notes:
         report.note(note)
     return {manifest.slug for manifest in changed}

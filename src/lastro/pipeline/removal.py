@@ -26,6 +26,9 @@ from lastro.vault.versions import Version, Versions
 
 # So many missing files, if they are also most of them, look like a disk that is not mounted.
 SUSPICIOUS_DELETIONS = 5
+DELETED_IS_KEPT = (
+    "What was deleted is kept: `lastro restore SLUG` brings it back, and `lastro erase` ends it."
+)
 REMOVE_KEEPS = (
     "The source, its versions, your edits, the paid replies and the claims are kept, so that bringing it "
     "back costs nothing, and so are the log lines. `lastro erase` destroys them too."
@@ -153,9 +156,7 @@ def delete_documents(
     if faults:
         raise faults[0]
     if slugs and not keep_manifests:
-        report.note(
-            "What was deleted is kept: `lastro restore SLUG` brings it back, and `lastro erase` ends it."
-        )
+        report.note(DELETED_IS_KEPT)
 
 
 def _delete_batch(

@@ -120,8 +120,7 @@ def replace_source(vault: Vault, manifest: Manifest, name: str, data: bytes, tex
         versions.keep(history, path.name, data, transaction, chosen=True)
         source = path.relative_to(vault.sources).as_posix()
         for each in map(vault.last_manifest, [listing.slug for listing in live] or [manifest.slug]):
-            named = None if each.record_id is None else history
-            vault.save(each.but(source=source, history=named), transaction)
+            vault.save(each.at(source), transaction)
     return path
 
 

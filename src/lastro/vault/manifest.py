@@ -155,6 +155,10 @@ class Manifest(Record):
     def has_chosen_title(self) -> bool:
         return self.first_title is not None and not self.retitled
 
+    def at(self, source: str) -> "Manifest":
+        """With its file at another path, and its versions still its own."""
+        return self.but(source=source, history=None if self.record_id is None else self.history_name)
+
     def keyed_place(self, entry: ChunkEntry) -> tuple[str, tuple[str, ...]]:
         """The title, and the chunk's path, under which its paid results are kept."""
         title = self.first_title or self.title

@@ -33,6 +33,8 @@ class Files:
                 self._contents.add(self._vault.last_manifest(slug).extraction.source_hash)
         self._others_have: set[Path] = set()
         self.versions: list[Path] = []
+        # The documents and exports that stay, and have one of those versions too.
+        self.holders: list[str] = []
         for chats in (False, True):
             self._find_versions(Versions(self._vault, chats), chats)
 
@@ -54,6 +56,10 @@ class Files:
         # A kill can leave a chat's file stored and not yet listed.
         unlisted = (path for path in versions.folder.glob("*") if path not in listed)
         going.update(path for path in unlisted if chats or path.stem in self._contents)
+        if shared := going & self._others_have:
+            names = {each.history: slug for slug, each in self._scope.entries.items() if not each.key}
+            others = (each for each in versions if each.name not in self._whole[chats])
+            self.holders += [names.get(h.name, h.name) for h in others if shared & versions.files_of(h)]
         self.versions += sorted(going - self._others_have)
 
     def cut_of(self, file: SharedFile) -> Cut:
@@ -95,7 +101,8 @@ class Files:
         taken = {entry.path for entry in staying if not entry.deleted}
         taken |= {path for name, path in scope.export_files.items() if name not in scope.exports}
         taken |= {file.path for file in scope.shared.values()}
-        paths = {entry.path for entry in self._entries.values() if entry.path and not entry.deleted}
+        entries = self._entries.values()
+        paths = {each.path for each in entries if each.path and (not each.deleted or each.is_back)}
         paths |= {path for name, path in scope.export_files.items() if name in scope.exports}
         for path in self._vault.sources.rglob("*") if self._contents else ():
             hidden = any(part.startswith(".") for part in path.relative_to(self._vault.sources).parts)

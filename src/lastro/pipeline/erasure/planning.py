@@ -38,6 +38,8 @@ def plan_for(workspace: Workspace, names: Sequence[str], by: str | None = None) 
     for path in (*sources, *uploads, *rewritten, *files.versions):
         _require_changeable(path)
     sorting = Sorting(vault, traces, survey.going, survey.staying, survey.is_known)
+    if earlier := sorting.payers & traces.forgotten:  # drafts of it, deleted before versions were kept
+        return plan_for(workspace, [*names, *sorted(earlier)], by)
     sheet_rows, own = survey.sheet_rows(), [*files.copies(traces), *files.own()]
     rows = {
         (scope.all_exports[file.history].label, item.number)
@@ -82,6 +84,8 @@ def plan_for(workspace: Workspace, names: Sequence[str], by: str | None = None) 
         reload=tuple(sorted(owners)),
     )
     notes = [*survey.notes, *_notes_on_originals(scope, [*sources, *rewritten])]
+    if files.holders:
+        notes.append(f"These have, or had, a file with the same bytes, which stays: {a_few(files.holders)}.")
     notes += _notes_on_the_rest(scope, traces, plan.reload)
     return plan, Preview(
         documents=documents,
@@ -136,7 +140,7 @@ def _notes_on_originals(scope: Scope, sources: Sequence[Path]) -> Iterator[str]:
         yield f"The originals outside the vault stay: {a_few(outside)}."
     chats = [scope.all_exports[name] for name in (*scope.exports, *scope.shared) if name in scope.all_exports]
     if copied := [export.name for export in chats if export.origin]:
-        yield f"The originals from which these exports were copied stay: {a_few(copied)}."
+        yield f"These exports were copied from outside the vault, where the originals stay: {a_few(copied)}."
 
 
 def _notes_on_the_rest(scope: Scope, traces: Traces, shared_with: Sequence[str]) -> Iterator[str]:

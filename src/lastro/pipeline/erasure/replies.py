@@ -41,6 +41,8 @@ class Sorting:
         self._traces, self._going, self._staying, self._is_known = traces, going, staying, is_known
         self.replies: list[Path] = []
         self.sheets: list[Path] = []
+        # The documents that paid for a reply which names what is erased.
+        self.payers: set[str] = set()
         # Those that stay but bear a trace, each with the label of the document that it serves.
         self.cleaned: dict[Path, str] = {}
         # The keys of the web searches, by whether the reply that asked for them goes.
@@ -77,6 +79,8 @@ class Sorting:
         self._searches[goes] |= {fingerprint(query) for tool, query in lookups if tool == WEB}
         if goes:
             self.replies.append(path)
+            if self._traces.has_words_in(text):
+                self.payers |= {_document_in(label).removeprefix("chunks/") for label in labels}
             return
         owner = self._staying.get(path.stem) or _document_in(min(labels, default=""))
         if any(map(self._traces.owns, labels)) or (not labels and path.stem in self._going):

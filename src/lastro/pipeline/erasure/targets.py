@@ -4,7 +4,7 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from pathlib import Path
 
@@ -14,10 +14,11 @@ from lastro.pipeline.chats.exports import SEPARATOR, Export, Exports
 from lastro.pipeline.discovery import located
 from lastro.pipeline.erasure.cutting import Item, items_in
 from lastro.pipeline.erasure.logs import logged_owners
+from lastro.pipeline.erasure.unread import present_places
 from lastro.vault.documents import Document
 from lastro.vault.folder import Vault
 from lastro.vault.manifest import Manifest
-from lastro.vault.naming import slugify
+from lastro.vault.naming import digest, slugify
 from lastro.vault.versions import Versions
 
 
@@ -33,6 +34,10 @@ class Entry:
     key: str | None
     folder: Path
     deleted: bool
+    # Where its file was when it was last read, if that is not where it is.
+    former: Path | None = None
+    # It was deleted, and a file that no run has read yet is it.
+    is_back: bool = False
 
 
 @dataclass
@@ -59,10 +64,22 @@ class Scope:
             slug: _entry(vault, vault.last_manifest(slug), slug not in live)
             for slug in sorted({*live, *vault.deleted_slugs()})
         }
+        places = present_places(vault)
+        for slug, path in places.documents.items():
+            entry = self.entries[slug]
+            self.entries[slug] = replace(
+                entry, path=path, former=entry.path, is_back=entry.deleted and bool(path)
+            )
+        for slug, path in places.folders_of_deleted.items():
+            self.entries[slug] = replace(self.entries[slug], path=path, former=self.entries[slug].path)
         exports = Exports(vault)
         files = exports.files()
         self.all_exports = {export.name: export for export in (*exports.deleted(), *exports)}
         self.export_files = {each.name: files[each.place] for each in exports if each.place in files}
+        now = self.export_files | {
+            name: path for name, path in places.exports.items() if name in self.all_exports
+        }
+        self.export_files = {name: path for name, path in now.items() if path}
         # Those of which only paid replies and log lines are left are named there.
         self.logged_slugs, self.logged_labels = logged_owners(vault)
         self.slugs: set[str] = set()
@@ -93,7 +110,7 @@ class Scope:
         path = None if "\0" in name else self._path(name)
         if name in self.entries or name in self.all_exports:
             own = self.entries[name].path if name in self.entries else self.export_files.get(name)
-            if path and path != own:
+            if path and path not in (own, name in self.entries and self.entries[name].former):
                 raise UsageError(
                     f"{name}: it is both a slug and {path}. Write `sources/{name}` for the folder, "
                     "or give the path of the document's own file."
@@ -133,19 +150,31 @@ class Scope:
 
     def _slugs_at(self, path: Path) -> list[str]:
         return [
-            slug for slug, entry in self.entries.items() if entry.path and entry.path.is_relative_to(path)
+            slug
+            for slug, entry in self.entries.items()
+            if any(place and place.is_relative_to(path) for place in (entry.path, entry.former))
         ]
 
     def _add_path(self, path: Path) -> None:
         self.paths.add(path)
         self.slugs.update(self._slugs_at(path))
         self.exports.update(name for name, file in self.export_files.items() if file.is_relative_to(path))
+        if path.is_relative_to(self.vault.conversations):
+            exports = Exports(self.vault)
+            recorded = (each for each in self.all_exports.values() if each.folders is not None)
+            self.exports.update(each.name for each in recorded if exports.is_behind(each, path))
         if path == self.vault.conversations:
             self.exports.update(self.all_exports)
 
     def _add_row(self, name: str, row: int) -> None:
         file = self._shared(name, None)
-        held = items_in(file.path.read_bytes(), file.path.suffix.lower(), file.shape) if file.path else []
+        # The rows are those that were last read, whatever has been saved over the file since.
+        read = (each for each in self.contents(file) if digest(each[0]) == self.all_exports[name].content)
+        if not (content := next(read, None)) and file.path:
+            raise UsageError(
+                f"{file.path}: it has changed, so its rows are unsure. Run `lastro ingest` first."
+            )
+        held = items_in(*content, file.shape) if content else []
         if not (keys := [item.key for item in held if item.number == row]):
             raise UsageError(f"{name}:{row}: no conversation of that export begins on row {row}.")
         file.keys.update(keys)

@@ -1,0 +1,51 @@
+"""Finds where each source is now: people rename files, and save others over them, between two runs."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from lastro.errors import InputError
+from lastro.pipeline.catalog import Catalog
+from lastro.pipeline.chats.exports import Exports
+from lastro.pipeline.chats.identity import ExportIdentifier
+from lastro.pipeline.discovery import discover
+from lastro.pipeline.identity import Identifier
+from lastro.vault.folder import Vault
+
+
+@dataclass
+class Places:
+    """Only what the next ingest would find changed. None is for a source that another was saved over."""
+
+    documents: dict[str, Path | None] = field(default_factory=dict)
+    # Where a deleted document's file would be, now that its folder has moved.
+    folders_of_deleted: dict[str, Path] = field(default_factory=dict)
+    exports: dict[str, Path | None] = field(default_factory=dict)
+
+
+def present_places(vault: Vault) -> Places:
+    """By the rules of an ingest, and with no change."""
+    places, catalog = Places(), Catalog(vault)
+    discovery = discover(vault, [vault.sources] if vault.sources.is_dir() else [])
+    identifier = Identifier(catalog)
+    for found in identifier.in_order([each for each in discovery.found if not each.path.is_dir()]):
+        try:
+            identity = identifier.identify(found)
+        except InputError:  # a file that cannot be opened stays that of the document at its path
+            continue
+        for listing in identity.displaced:
+            places.documents[listing.slug] = None
+            catalog.mark_deleted(listing)
+            identifier.forget_absent()
+        for listing in (each for each in identity.known if each.deleted or each.source != identity.name):
+            places.documents[listing.slug] = found.path
+            catalog.add(vault.last_manifest(listing.slug).at(identity.name))
+    moved = catalog.deleted_in_moved_folders()
+    places.folders_of_deleted = {slug: vault.sources / source for slug, source in moved.items()}
+    at_place = {export.place: export.name for export in Exports(vault)}
+    for found in discovery.exports:
+        export, _ = ExportIdentifier(vault).identify(found.path)
+        if (before := at_place.get(export.place)) != export.name:
+            places.exports[export.name] = found.path
+            if before:
+                places.exports.setdefault(before, None)
+    return places
