@@ -114,7 +114,8 @@ def test_a_template_filled_in_for_someone_else_has_other_parties(first, second, 
 
 
 def test_two_files_that_change_places_keep_their_documents_and_a_new_guarantor_is_a_version(user):
-    parties = f"LOCATÁRIA: {MARIANA}.\n\nLOCADOR: Otávio Brandão Lima, CPF 111.444.777-35.\n\nFIADOR: Raul Nunes.\n\n"
+    landlord = "LOCADOR: Otávio Brandão Lima, CPF 111.444.777-35"
+    parties = f"LOCATÁRIA: {MARIANA}.\n\n{landlord}.\n\nFIADOR: Raul Nunes.\n\n"
     one, other = user.drop("a.md", parties + LEASE), user.drop("b.md", LEASE)
     user.ingest()
     edit(user.chunk_files("a")[0], "tags: []", "tags: [acordo]")
@@ -132,7 +133,7 @@ def test_two_files_that_change_places_keep_their_documents_and_a_new_guarantor_i
 def test_a_replacement_of_another_name_stays_in_the_folder_and_says_what_it_displaces(user):
     user.drop("cliente/a.md", LEASE)
     user.ingest()
-    signed = user.write("Downloads/assinado.txt", LEASE)
+    signed = user.write("Downloads/assinado.txt", f"{LEASE}\nAssinado.\n")
     for flags in (["--dry-run"], []):
         notes = said(user.ingest(signed, "--replace", "a", *flags))
         assert "sources/cliente/assinado.txt replaces sources/cliente/a.md" in notes

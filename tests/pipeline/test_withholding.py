@@ -264,3 +264,20 @@ def test_the_forms_make_a_source_private_and_plan_no_batch_for_it(user, sent):
     assert plan_batches(Run(settings, "2", {"source": "b.csv", "private": "on"}), "conversations")[0] == 0
     assert user.ingest("--dry-run")["withheld"] == {"a": "private", "b": "private"}
     assert sent() == []
+
+
+def test_an_edited_copy_of_a_private_text_and_what_joins_a_renamed_folder_stay_private(user, sent):
+    outside = user.write("souza/a.txt", text("abacate")).parent
+    chats_folder = user.drop("conversations/souza/a.csv", chats("banana")).parent
+    user.ingest(outside, chats_folder, "--private")
+
+    user.drop("copia.md", f"# Cópia\n\n{text('abacate')} Acrescenta-se o caju.")
+    chats_folder = chats_folder.rename(chats_folder.with_name("souza-2025"))
+    (chats_folder / "0.csv").write_text(chats("damasco"))
+    outside = outside.rename(user.home / "souza-2025")
+    (outside / "b.txt").write_text(text("figo"))
+    user.drop("publico.txt", text("goiaba"))
+
+    user.ingest(outside)
+    assert "copia.md has much of the text of a" in " ".join(user.ingest()["notes"])
+    assert sent() == ["goiaba"]

@@ -25,6 +25,8 @@ class Listing:
     text_hash: str
     history: str
     removed: bool
+    # Some paid stage, or all sending, is turned off for it.
+    withheld: bool
     deleted: bool = False
 
 
@@ -39,6 +41,7 @@ def listing_of(manifest: Manifest, deleted: bool = False) -> Listing:
         manifest.extraction.text_hash,
         manifest.history_name,
         manifest.removed,
+        not all(manifest.switches.values()),
         deleted,
     )
 

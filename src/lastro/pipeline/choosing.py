@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from lastro.errors import UsageError
+from lastro.pipeline.availability import is_missing
 from lastro.pipeline.discovery import located
 from lastro.pipeline.removal import require_slugs
 from lastro.pipeline.report import Report, Request, a_few
@@ -16,6 +17,7 @@ from lastro.vault.choices import (
     changing_choices,
     load_choices,
     path_key,
+    paths_of,
     text_key,
     turned_off,
     undamaged,
@@ -35,19 +37,21 @@ def record_choices(vault: Vault, paths: Iterable[Path], switches: Switches) -> N
 def following_folders(vault: Vault) -> Iterator[None]:
     """Round the reading of sources: what is off for a folder stays off if it turns out to be renamed."""
 
-    def sources() -> dict[str, Path]:
-        documents = undamaged(vault, vault.slugs() if load_choices(vault).paths else [])
-        return {each.slug: vault.sources / each.source for each in documents if each.is_cut_here}
+    def places(manifests: Iterable[Manifest]) -> dict[tuple[str, int], Path]:
+        """Each document's file in `sources/`, and its original."""
+        files = (each for each in manifests if each.is_cut_here)
+        return {(each.slug, n): path for each in files for n, path in enumerate(paths_of(vault, each))}
 
-    before = sources()
-    missing = {slug: path for slug, path in before.items() if not path.parent.exists()}
+    before = places(undamaged(vault, vault.slugs() if load_choices(vault).paths else []))
+    missing = {key: path for key, path in before.items() if is_missing(path.parent)}
     yield
     used = {folder for path in before.values() for folder in path.parents} if missing else set()
+    after = places(undamaged(vault, {slug for slug, _ in missing}))
     renames = {
         (old, new)
-        for after in undamaged(vault, missing)
-        for old, new in zip(missing[after.slug].parents, (vault.sources / after.source).parents, strict=False)
-        if new not in used and not old.exists()
+        for key in missing.keys() & after.keys()
+        for old, new in zip(missing[key].parents, after[key].parents, strict=False)
+        if new not in used and is_missing(old)
     }
     for old, new in renames:
         if off := turned_off(load_choices(vault).at([path_key(vault, old)])):

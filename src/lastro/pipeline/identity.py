@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain, islice
+from operator import itemgetter
 from pathlib import Path
 
 from lastro.editors import as_saved
@@ -66,6 +67,8 @@ class Identity:
     known: Group = field(default_factory=list)
     # The documents that were read from its path, and that it is not.
     others: Group = field(default_factory=list)
+    # The withheld documents of which a new one is an edited copy, an excerpt or another format.
+    copied_from: Group = field(default_factory=list)
     notes: tuple[str, ...] = ()
 
     @property
@@ -108,7 +111,7 @@ class Identifier:
             or self._moved(source)
         )
         others = [listing for group in groups if group != known for listing in group]
-        return Identity(source, *self._place(path, known), known, others)
+        return Identity(source, *self._place(path, known), known, others, [] if known else self._kin(source))
 
     def in_order(self, found: Sequence[Found]) -> list[Found]:
         """Files that were only renamed come before new ones, or a likeness could take their document."""
@@ -225,6 +228,28 @@ class Identifier:
         likely = sorted(((len(own & self._sketch(group)), group) for group in absent), key=lambda e: -e[0])
         unclaimed = (self._unclaimed(group) for shared, group in likely if shared)
         return self._most_alike(body, islice(filter(None, unclaimed), CANDIDATES_COMPARED))
+
+    def _kin(self, source: Source) -> Group:
+        """A contract for other parties is no copy, unless the withheld one is gone, and may be this."""
+        withheld = [group for group in self._withheld if group[0].record_id is None]
+        if not withheld or not source.texts or source.texts[0].record_id is not None:
+            return []
+        body, kin = source.texts[0].body, []
+        own = sketch(body)
+        likely = sorted(((len(own & self._sketch(group)), group) for group in withheld), key=lambda e: -e[0])
+        for _, group in filter(itemgetter(0), likely[:CANDIDATES_COMPARED]):
+            old = self._single_text(group)
+            is_gone = group[0].deleted or is_missing(
+                Path(group[0].origin or self._vault.sources / group[0].source)
+            )
+            if max(overlap(old, body)) >= KEPT_ELSEWHERE and (is_gone or not has_other_parties(old, body)):
+                kin += group
+        return kin
+
+    @cached_property
+    def _withheld(self) -> list[Group]:
+        groups = (*map(self.catalog.of_source, self.catalog.sources()), *self.catalog.deleted_files())
+        return [group for group in groups if group[0].withheld]
 
     def _most_alike(self, body: str, groups: Iterable[Group]) -> Group:
         texts = ((self._single_text(group), group) for group in groups)

@@ -134,7 +134,7 @@ def _shared_by(sibling: Manifest) -> dict[str, bool]:
 
 
 def _withheld_at(catalog: Catalog, identity: Identity) -> dict[str, bool]:
-    earlier = [*identity.others, *catalog.deleted_at(identity.source.found.path)]
+    earlier = [*identity.others, *identity.copied_from, *catalog.deleted_at(identity.source.found.path)]
     slugs = {listing.history: listing.slug for listing in earlier}.values()
     switches = (catalog.vault.last_manifest(slug).switches for slug in slugs)
     return {stage: on for each in switches for stage, on in each.items() if not on}

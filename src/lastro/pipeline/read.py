@@ -98,6 +98,10 @@ def notes_on(identity: Identity) -> list[str]:
         )
     elif first and first.source != identity.name and identity.is_changed:
         notes.append(f"{name} was sources/{first.source}, and is now sources/{identity.name}.")
+    for listing in identity.copied_from[:1]:
+        notes.append(
+            f"{path.name} has much of the text of {listing.slug}, so what is off for that is off for it."
+        )
     if identity.others and not identity.known:
         other = identity.others[-1].slug
         notes.append(

@@ -12,6 +12,7 @@ from lastro.pipeline.chats.exports import Export, Exports
 from lastro.pipeline.chats.extract import WORDING, ExportRun
 from lastro.pipeline.chats.identity import ExportIdentifier, file_to_read, reshaped
 from lastro.pipeline.chats.rows import CONVERSATIONS, rows_of
+from lastro.pipeline.choosing import record_choices
 from lastro.pipeline.discovery import Found
 from lastro.pipeline.erasure.incoming import cleared_export, left_out
 from lastro.pipeline.housekeeping import readable, reporting_faults
@@ -56,6 +57,7 @@ def extract_exports(
     total = report.paid.setdefault(CONVERSATIONS, PaidResult())
     payment = payment if choices.insist else payment.as_routine()
     slugs = []
+    _follow_folders(workspace, found, choices)
     _remember_texts(workspace, found, choices)
     for export, path, target in identified(workspace, found, choices, report, dry_run=False):
         run = ExportRun(workspace, export, path, payment.after(total), report)
@@ -89,6 +91,31 @@ def price_exports(
         if _may_pay(workspace, export, choices):
             price = run.price(choices.switches)
             report.estimates[CONVERSATIONS] = earlier.plus(price) if earlier else price
+
+
+def _follow_folders(workspace: Workspace, found: Sequence[Found], choices: Choices) -> None:
+    """What is off for an export stays off for its neighbours to come, if their folder has been renamed."""
+    vault, exports = workspace.vault, Exports(workspace.vault)
+    known = list(exports)
+    if not (
+        withheld := {each.name: each for each in known if each.folders and turned_off(each.all_switches)}
+    ):
+        return
+    present = {
+        exports.place_of(folder) for path in exports.files().values() for folder in _above(vault, path)
+    }
+    lost = {name: set(each.folders or ()) - present for name, each in withheld.items()}
+    used = {folder for each in known for folder in each.folders or ()}
+    for export, _, target in identified(workspace, found, choices, Report()) if any(lost.values()) else ():
+        new = [each for each in _above(vault, target) if exports.place_of(each) not in used]
+        if lost.get(export.name) and new:
+            off = turned_off(withheld[export.name].all_switches)
+            off = {name: on for name, on in off.items() if name not in choices.switches}
+            record_choices(vault, new[: len(lost[export.name])][-1:], off)
+
+
+def _above(vault: Vault, path: Path) -> list[Path]:
+    return [folder for folder in path.parents if folder.is_relative_to(vault.conversations)]
 
 
 def _remember_texts(workspace: Workspace, found: Sequence[Found], choices: Choices) -> None:
