@@ -27,6 +27,7 @@ FORMS = [
     "{who} (14:0{n}): {said}",
     "{who}, [12/03/2025 14:0{n}]\n{said}",
     "{said}\n14:0{n}",
+    "{who} disse:\n{said}",
 ]
 
 

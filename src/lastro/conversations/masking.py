@@ -18,6 +18,7 @@ from lastro.privacy.public_numbers import digits_of, without_public_numbers
 from lastro.privacy.scan import Scan
 from lastro.privacy.shapes import by_shape
 from lastro.privacy.speakers import LABEL, UNKNOWN
+from lastro.privacy.split_numbers import split_numbers
 from lastro.privacy.taxpayers import taxpayer_numbers
 from lastro.privacy.words import fold
 
@@ -104,7 +105,7 @@ def _personal_data(scan: Scan, names: frozenset[str]) -> tuple[list[Finding], fr
         *people,
     ]
     found += dates_beside(prose.plain, found[:])
-    return merged([*found, *unlabelled(blanked(covered, found))]), names
+    return merged([*found, *unlabelled(blanked(covered, found)), *split_numbers(covered)]), names
 
 
 def _urls(scan: Scan) -> list[Finding]:

@@ -23,14 +23,24 @@ _QUALITIES = word_set(
 )
 _USER_NAME = Phrases(
     "login, usuario, user, username, nick, insta, instagram, ig, face, facebook, tiktok, twitter, telegram,"
-    "skype, discord, perfil, rede, arroba",
+    "skype, discord, perfil, rede, arroba, email, e-mail, gmail, hotmail, outlook",
     r"(?: (?:d[aeo] [a-z]{1,12}|del[ae]|la|aqui))?(?P<link> eh?:?| era| ?:|) "
     r"(?:o )?(?P<value>[a-z][\w.-]{2,40}(?<![.-]))",
 )
 _HANDLE = re.compile(r"@(?<![\w.]@)[a-z_][\w.]{1,40}(?<!\.)")
+# In a document, `@silva2010` alone may be a bibliography's key.
+_NAMED_HANDLE = Phrases(
+    "perfil, perfis, conta, usuario, usuaria, pagina, rede, instagram, facebook, tiktok, twitter, telegram",
+    rf"[^\n@]{{0,40}}(?P<handle>{_HANDLE.pattern})",
+)
 _PROFILE = re.compile(
     r"(?:instagram|facebook|fb|tiktok|twitter|linkedin)\.com/[\w@./-]{2,80}(?<!\.)|\b(?:bit\.ly"
     r"|t\.me|tinyurl\.com)/\w{2,40}"
+)
+# Whoever has the link to a shared file, a meeting or a chat can open it.
+_SHARED = re.compile(
+    r"https?://(?:[\w-]{1,40}\.){0,2}(?:(?:drive|docs|meet|photos)\.google|dropbox|onedrive|1drv|sharepoint"
+    r"|wetransfer|we|icloud|mega|zoom|teams|wa|whatsapp)\.[a-z.]{2,20}/[^\s\"<>)\]]{1,500}(?<![.,;])"
 )
 # A page named for a law: `l8078compilado`, `lcp123`.
 _LAW = re.compile(r"(?i)[a-z]{1,3}\d{3,5}(?:[a-z]{4,12})?")
@@ -50,11 +60,29 @@ def account_details(scan: Scan) -> Iterator[Finding]:
     for found in _USER_NAME.found_in(scan):
         value = found["value"]
         joined = re.search(r"[._\d]", value) and not re.search(r"\.(?:com|br|gov)\b|^wi", value)
+        if scan.plain.startswith(("@", " @", " arroba", " ponto"), found.end()):  # an address, found whole
+            continue
         if joined or (found["link"] and not lexicon().is_ordinary(value.replace("-", ""))):
             yield Finding(*found.span("value"), "USUARIO")
     if "@" in scan.plain:
         yield from (Finding(*found.span(), "USUARIO") for found in _HANDLE.finditer(scan.plain))
-    if "/" in scan.plain:
+    yield from _profiles(scan)
+
+
+def accounts_in_document(scan: Scan) -> Iterator[Finding]:
+    """Only the plainest, as a document's other links and codes are mostly citations."""
+    for found in _PASSWORD.found_in(scan):
+        if found["mixed"] and scan.plain.endswith((" e ", ": "), 0, found.start("mixed")):
+            yield Finding(found.start("mixed"), found.end() - found[0].endswith((".", ",")), "SENHA")
+    if "@" in scan.plain:
+        yield from (Finding(*found.span("handle"), "USUARIO") for found in _NAMED_HANDLE.found_in(scan))
+    if "://" in scan.plain:
+        yield from (Finding(*found.span(), "LINK") for found in _SHARED.finditer(scan.plain))
+    yield from _profiles(scan)
+
+
+def _profiles(scan: Scan) -> Iterator[Finding]:
+    if any(ending in scan.plain for ending in (".com/", ".ly/", ".me/")):
         yield from (Finding(*found.span(), "LINK") for found in _PROFILE.finditer(scan.plain))
 
 

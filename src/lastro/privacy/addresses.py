@@ -13,17 +13,19 @@ _PROSE = (
     r"|era|ja|as?|os?|ao"
     r"|desde|faz|perto|onde|cep|bairro|nesta|neste|sera|publica|art|lei|pel[oa]|se|um|uma|aqui|toda"
 )
-_WORD = rf"(?!(?:{_PROSE})\b)[a-z][a-z.'’-]{{0,20}}"
+_WORD = rf"(?!(?:{_PROSE})\b|(?:cliente|atendente|pessoa ?\d?):)[a-z][a-z.'’-]{{0,20}}"
 _NUMBER_SIGN = r"(?:(?:n[o°]?|nr|nro|num|numero)\.?[o°]?\s?)"
 _NUMBER = (
-    rf"(?:{_NUMBER_SIGN}?(?:\d\d?\.\d{{3}}|\d{{1,5}})(?:-?[a-z]\b)?\b(?![%/]\d|%|,\d\d\b|\s"
+    rf"(?:(?:(?:(?:na\s)?altura\sdo|proximo\sao|em\sfrente\sao|defronte\sao)\s)?"
+    rf"{_NUMBER_SIGN}?(?:\d\d?\.\d{{3}}|\d{{1,5}})(?:-?[a-z]\b)?\b(?![%/]\d|%|,\d\d\b|\s"
     rf"(?:dias|horas|anos|reais|vezes))"
     r"|zona rural|s/\s?n[o°]?\b|sn\b|sem numero|km\s?\d{1,4})"
 )
 _UNIT = (
     r"(?:(?:apto?|apt|ap|apartamento|bloco|bl|sala|casa|cs|conjunto|conj|cj|lote|lt|quadra|qd"
     r"|torre|andar|loja|km"
-    r"|unidade|chacara|modulo|rua|alameda)\.?\s?(?:n[o°]?\.?\s?)?(?:\d{1,5}(?:-?[a-z])?"
+    r"|unidade|chacara|modulo|rua|alameda|linha|gleba)\.?\s?(?:n[o°]?\.?\s?)?"
+    r"(?:\d\.\d{3}|\d{1,5}(?:-?[a-z])?"
     r"|(?<=[\s.])[a-z]\d{0,3})\b"
     r"|\d\d?[o°]?\s?andar|fundos|terreo|sobrado)"
 )
@@ -65,7 +67,7 @@ _HOME = Phrases(
 )
 _DISTRICT = re.compile(
     rf"[\s,–-]{{1,4}}(?:n[oa]\s)?(?:bairro:?|jardim|jd\.?|vila|vl\.?|parque|setor|lot\."
-    rf"|loteamento)(?:\s{_WORD}){{1,3}}"
+    rf"|loteamento|sitio|chacara|fazenda)(?:\s{_WORD}){{1,3}}"
 )
 # The turn after one that asks for it.
 _ASKED = Phrases(

@@ -11,11 +11,15 @@ _DAY = (
     r"(?:primeiro|(?:(?:vinte|trinta) e )?(?:um|dois|tres|quatro|cinco|seis|sete|oito|nove)|dez[a-z]{0,7}"
     r"|[a-z]{2,6}ze|vinte|trinta)"
 )
+_SPELT_YEAR = (
+    r"(?:mil,? (?:e )?novecentos e |dois mil(?: e )?)?"
+    rf"(?:(?:[a-z]{{3,6}}enta|vinte|trinta)(?: e {_DAY})?|(?<=mil e ){_DAY}|(?<=mil))\b"
+)
 _DATE = (
     r"(?<![\d/.])(?:\d\d?[ ]?[/. -][ ]?\d\d?[ ]?[/. -][ ]?(?:19|20)?\d\d|(?:19|20)\d\d-\d\d-\d\d"
     r"|[0-3]\d[01]\d(?:19|20)\d\d"
     rf"|(?:\d\d?o?|\b{_DAY})(?:\s(?:dias\s)?(?:do\smes\s)?d[eo]\s|[ /-])(?:{_MONTH}|\d\d?(?=\sde))"
-    r"(?:(?:\s(?:de\s|do\sano\sde\s)?|[/-])(?:19|20)?\d\d)?|\d\d/\d\d)(?![/.]?\d)"
+    rf"(?:(?:\s(?:de\s|do\sano\sde\s)?|[/-])(?:(?:19|20)?\d\d|{_SPELT_YEAR}))?|\d\d/\d\d)(?![/.]?\d)"
 )
 _BORN = Phrases(
     "nasci, nasceu, nascido, nascida, nascimento, nasc, nascto, dn, d.n, aniversario, niver, sou de",

@@ -22,7 +22,7 @@ _PERSON = Phrases(
     "aqui eh o, aqui eh a, falei com, falar com, fala com, falo com, falei c, fala c, falar c,"
     "atendido por, atendida por, atendido pela, atendida pela, atendido pelo, atendida pelo, procurar,"
     "procura, procure, enfermeiro, enfermeira, medico, medica, padrasto, madrasta, dependentes, ex,"
-    "aos cuidados de, a/c, seu",
+    "aos cuidados de, a/c, seu, fala, eai, e ai, avisa, avise, pagador, recebedor, testemunha",
     r"(?: del[ae]| completo)?[.,:]?(?: (?:eh?|era|se chama|chama|por))?(?: [oa]"
     r"| d[oa](?= \w+inh[oa]))? (?=[a-z])",
 )
@@ -55,7 +55,12 @@ def _cued(reader: NameReader) -> Iterator[Name]:
         index = scan.index_from(cue.end())
         word, shape = scan.words[index], reader.shape(index)
         if shape is Shape.WORDLIKE:
-            popular = word in lists.popular_wordlike and cue["phrase"] not in ("seu", "procurar", "procura")
+            popular = word in lists.popular_wordlike and cue["phrase"] not in (
+                "seu",
+                "procurar",
+                "procura",
+                "fala",
+            )
             if popular or scan.written(index).istitle():
                 yield reader.starting(index)
         elif shape not in (Shape.ORDINARY, Shape.INITIAL):

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+from lastro.privacy.accounts import accounts_in_document
 from lastro.privacy.addresses import addresses
 from lastro.privacy.birth_dates import birth_dates
-from lastro.privacy.columns import personal_cells
+from lastro.privacy.columns import cells_like, personal_cells
 from lastro.privacy.findings import KINDS, Finding, merged
 from lastro.privacy.labelled import bar_number_after, by_label
 from lastro.privacy.people import Cast, find_people
@@ -67,7 +68,9 @@ def _read(text: str, known: _Known) -> tuple[list[Finding], _Known]:
     people, cast = find_people(scan, known.cast)
     known = _Known(cast, {**known.numbers, **digits})
     lawyers = (number for person in people for number in bar_number_after(scan.plain, person.end))
-    found = merged([*numbers, *addresses(scan, casual=False), *people, *lawyers, *_repeats(covered, known)])
+    others = [*accounts_in_document(scan), *addresses(scan, casual=False), *_repeats(covered, known)]
+    found = merged([*numbers, *people, *lawyers, *others])
+    found = merged([*found, *cells_like(scan, found)])
     return merged(map(unmarked.in_original, found)), known
 
 

@@ -33,7 +33,8 @@ _CUES = (
         5,
         "cnh, habilitacao, nis, nit, ctps, carteira de trabalho, carteira profissional, passaporte,"
         "renavam, chassi, titulo de eleitor, titulo eleitoral, reservista, cns, cartao sus, cartao do sus,"
-        "nb, siape, carteirinha, matricula, cartao nacional de saude",
+        "nb, siape, carteirinha, matricula, cartao nacional de saude, imei, incra, ccir, nirf,"
+        "inscricao imobiliaria, inscricao municipal, cadastro imobiliario, prontuario",
         "documento, doc, titulo, ra",
     ),
     _Cue("DOCUMENTO", 7, "pis, pasep, beneficio"),
@@ -64,7 +65,7 @@ _CUES = (
         "pedido, protocolo, chamado, ticket, contrato, reserva, apolice, sinistro, os, ordem de servico,"
         "nf, nota, nota fiscal, rastreio, instalacao, unidade consumidora, uc, compra, id, processo,"
         "proposta, assinante,"
-        "assinatura, prontuario, cadastro, inscricao, boletim, bo, voucher, serial, medidor",
+        "assinatura, cadastro, inscricao, boletim, bo, voucher, serial, medidor",
     ),
 )
 _BY_WORD = {word.strip(): cue for cue in _CUES for word in f"{cue.words},{cue.chat_words}".split(",")}
@@ -75,14 +76,14 @@ _STATES = "a[clpm]|ba|ce|df|es|go|m[atsg]|p[abrei]|r[jnsor]|s[cpe]|to"
 _FILLER = re.compile(
     r"(?:[\s:=.,#°()*/|\"-]|\b(?:eh?|era|foi|[oa]|no?s?|nr|nro|num|numero|meu|minha|del[ae]|sao"
     r"|seria|ess[ea]|aqui"
-    r"|nov[oa]|corrente|salario|bancaria|pj|pf|final|terminado em|de credito|de debito|sob|ssp|mf|fixo"
+    r"|nov[oa]|corrente|salario|bancaria|pj|pf|final|terminado em|de credito|de debito|sob|os|ssp|mf|fixo"
     rf"|{_STATES})(?![a-z])){{0,16}}"
 )
 # It may open with an RG's state, a passport's letters or an area code.
 _NUMBER = re.compile(
     r"(?<!\d)(?:\b(?:[a-z]{1,3}-|mg ?|[a-z]{1,2}(?=\d{6}))|#|\((?=\d\d\)))?"
-    r"\d(?:(?:[./-]|[.-]\n| - |\) ?| (?=\d{3}|\d\d?(?![\w/%,])))?\d){0,30}"
-    r"(?:-?x\b|,? (?:digito|dv) \d\b)?"
+    r"\d(?:(?:[./-]|[.-]\n| - |\) ?| (?=\d{3}|\d\d?(?![\w/%]|,\d)))?\d){0,40}"
+    r"(?:-?x\b|-[a-z]\b|,? (?:digito|dv) \d\b)?"
 )
 _ALPHANUMERIC_CNPJ = re.compile(
     r"\b(?=[a-z. ]{0,10}\d)[a-z\d]{2}(?:[. ]?[a-z\d]{3}){2}[/ ]?[a-z\d]{4}[ -]?\d\d\b"
@@ -120,6 +121,7 @@ _HARMLESS = re.compile(
     r"(?:[ -][0-2]\d(?:[ -]?[0-5]\d){1,2})?"
     r"|(?:(?:\d{1,2}0{1,2}|(?:\d\d/)?20\d\d)(?:[ /-]|$))+"
 )
+_AND = re.compile(r",\s|\se\s")
 _DIGIT = re.compile(r"[0-9]")
 _TWO_DIGITS = re.compile(r"[0-9][ .-]?[0-9]")
 _THREE_DIGITS = re.compile(r"[0-9][ .-]?[0-9][ .-]?[0-9]")
@@ -188,6 +190,17 @@ def _after_cue(plain: str, found: re.Match[str], *, casual: bool) -> Iterator[Fi
             personal = personal and (casual or account or cue.kind in ("RG", "TELEFONE", "CPF", "PIX"))
         if personal:
             yield Finding(*number.span(), cue.kind)
+            yield from _listed_after(plain, number, cue.kind)
+
+
+def _listed_after(plain: str, first: re.Match[str], kind: str) -> Iterator[Finding]:
+    """`sob os nºs 123.456 e 234.567`: more numbers of the same form."""
+    form, position = _DIGIT.sub("0", first[0]), first.end()
+    while (link := _AND.match(plain, position)) and (number := _NUMBER.match(plain, link.end())):
+        if len(form) < 5 or _DIGIT.sub("0", number[0]) != form:
+            return
+        position = number.end()
+        yield Finding(*number.span(), kind)
 
 
 def _is_other(found: re.Match[str], number: re.Match[str], casual: bool) -> bool:

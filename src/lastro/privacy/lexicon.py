@@ -30,6 +30,7 @@ _DERIVED = re.compile(
 )
 _DRAWN_OUT = re.compile(r"(.)\1{2,}|(.)\2$")
 _DIMINUTIVE = re.compile(r"z?inh[oa]$|z?ao$")
+_CLIPPED = re.compile(r"(?<=.{4})i[mn]$")
 _SAME_SOUND = str.maketrans("ykwzm", "icvsn", "h")
 _DOUBLED = re.compile(r"(.)\1+")
 _LAUGHTER = re.compile(r"k{3,}|[aeiu]?(?:h[aeiu]{1,2}|rs|ks){2,}h?")
@@ -78,10 +79,22 @@ class Lexicon:
 
     def is_variant(self, word: str) -> bool:
         """Whether it is a common given name spelt otherwise, or its diminutive: `Mayckon`, `Cleidinha`."""
-        stem = _DIMINUTIVE.sub("", word)
+        stem = _DIMINUTIVE.sub("", _CLIPPED.sub("inho", word))
         forms = [word] if stem == word else [stem + ending for ending in ("", "a", "o", "e", "on", "io")]
         cut_short = stem != word and _DOUBLED.sub(r"\1", stem) in self._beginnings
         return len(stem) > 2 and (cut_short or any(_sound(form) in self._sounds for form in forms))
+
+    def is_blend(self, word: str) -> bool:
+        """Whether it is two given names run together, as parents coin them: `Mariaclara`, `Josecleide`."""
+        halves = ((word[:cut], word[cut:]) for cut in range(4, min(len(word), 20) - 3))
+        return any(
+            (first in self.given or self.may_open_a_name(first)) and last in self.given
+            for first, last in halves
+        )
+
+    def is_only_english(self, word: str) -> bool:
+        """The English dictionary lists the names of many countries as words: `Nguyen`, `Sven`, `Brandt`."""
+        return len(word) > 2 and word in self.english and word not in self.portuguese
 
     def is_nickname(self, word: str) -> bool:
         """Whether it is the start of a very common given name, or a syllable said twice: `bru`, `Gugu`."""

@@ -12,6 +12,8 @@ from lastro.privacy.words import NOT_NAMES, PARTICLES, word_set
 _LONGEST = 9
 _LINKS = PARTICLES | word_set("e d el al la le der den della dal dall bin ben")
 _SPACE = re.compile(r"[^\S\n]{1,4}|[^\S\n]{0,2}\n[^\S\n]{0,8}(?:> ?)?|['’-]")
+# Unlike `de`, these lead to no town or shop.
+_FOREIGN_LINKS = word_set("el al van von der den bin ben")
 _AFTER_INITIAL = re.compile(r"\.\s{0,2}")
 # How many people must have a given name for it to count alone: with a capital, and without one.
 _KNOWN, _WELL_KNOWN = 100, 1000
@@ -44,7 +46,7 @@ BESIDE_A_NAME = (
     relatorio decisao sentenca recurso processo clausula capitulo rua avenida curso manual tratado
     comentarios revista dje dj perito perita oficial delegado delegada escrivao pregoeiro tabeliao chefe
     coordenador governador vereador defensoria impte pacte julgado orgao origem advocacia contra versus
-    residente portador
+    residente portador sgt sargento ten tenente subtenente cel coronel maj major capitao
     """)
 )
 
@@ -80,6 +82,7 @@ class NameReader:
     def __init__(self, scan: Scan, *, casual: bool = False) -> None:
         self.scan = scan
         self._casual = casual
+        self._foreign: dict[str, bool] = {}
         self._lexicon = lists = lexicon()
         self._shapes = dict.fromkeys(scan.vocabulary & lists.wordlike_given.keys(), Shape.WORDLIKE)
         self._shapes |= dict.fromkeys(scan.vocabulary & lists.wordlike_surnames, Shape.WORDLIKE)
@@ -99,9 +102,32 @@ class NameReader:
             dotted = scan.gaps[index + 1].startswith(".")
             if dotted or word not in "aeo" or len(scan.word(index + 1)) == 1:
                 return Shape.INITIAL
+        if len(word) == 1 and self._is_middle_initial(index):
+            return Shape.INITIAL
         if word == "marco" and "ç" in scan.written(index).lower():
             return Shape.ORDINARY
         return self._shapes.get(word, Shape.ORDINARY)
+
+    def is_foreign(self, index: int) -> bool:
+        """Whether it always has a capital and is a word only in English. Beside a cue, that is a name."""
+        scan, word = self.scan, self.scan.word(index)
+        if not scan.written(index)[:1].isupper():
+            return False
+        if word not in self._foreign:
+            english = word not in BESIDE_A_NAME and self._lexicon.is_only_english(word)
+            self._foreign[word] = english and not any(scan.written(i).islower() for i in scan.where([word]))
+        return self._foreign[word]
+
+    def widened(self, name: Name) -> Name:
+        """With the initials and unlisted names that stand right before it: `H. W. Brandt`, `Sven Åke`."""
+        indexes = list(name.indexes)
+        while (first := indexes[0]) and len(indexes) < _LONGEST and "\n" not in self.scan.gaps[first]:
+            if not self.scan.written(first - 1)[0].isupper() or self._next(first, -1) != first - 1:
+                break
+            if not (self.shape(first - 1) is Shape.INITIAL or self._is_set_off(first - 1)):
+                break
+            indexes.insert(0, first - 1)
+        return name if indexes[0] == name.indexes[0] else self._name(indexes)
 
     def evident(self) -> Iterator[Name]:
         """The names that need no cue, as their words are names."""
@@ -153,6 +179,29 @@ class NameReader:
         forms = (name.words, (*around, *name.words), (*name.words, after))
         return not self._lexicon.places.isdisjoint(forms)
 
+    def _is_set_off(self, index: int) -> bool:
+        """Whether its capital is no sentence's, and it is no title or role."""
+        scan = self.scan
+        amid = scan.gaps[index] == " " and scan.written(index - 1).islower()
+        titled = scan.written(index).istitle() and scan.words[index] not in BESIDE_A_NAME
+        alike = scan.gaps[index + 1] == " " and scan.written(index + 1).istitle()
+        return self.is_foreign(index) or (amid and titled and alike)
+
+    def _is_middle_initial(self, index: int) -> bool:
+        """A letter with no capital or no dot, between a given name and more of the name: `ana p. costa`."""
+        scan = self.scan
+        if self._shapes.get(scan.word(index - 1)) not in _NAMES or scan.gaps[index] != " ":
+            return False
+        letter, after = scan.written(index), scan.gaps[index + 1]
+        following = index + 1 + (scan.word(index + 1) in PARTICLES)
+        shape = self._shapes.get(scan.word(following))
+        if letter.isupper():
+            return letter == "A" and after == " " and shape is Shape.SURNAME
+        if not self._casual or letter in "aeo" or shape is None:
+            return False
+        # With no dot, these are short for `com`, `de`, `não`, `para` and `que`.
+        return after == ". " or (after == " " and (letter not in "cdnpq" or following > index + 1))
+
     def _name(self, indexes: list[int]) -> Name:
         scan, last = self.scan, indexes[-1]
         dot = self.shape(last) is Shape.INITIAL and scan.gaps[last + 1].startswith(".")
@@ -195,17 +244,32 @@ class NameReader:
         if shape in _NAMES:
             return True
         if written.islower() and not previous.islower():
-            return self._casual and word in self._lexicon.wordlike_surnames
+            surname = word in self._lexicon.wordlike_surnames or len(previous) == 1
+            return self._casual and (surname or shape is Shape.INITIAL)
         if shape is Shape.INITIAL:
             return not new_line and scan.gaps[index + 1][:1] != "/"
         if shape is Shape.WORDLIKE:
             return True
         if shape is Shape.UNKNOWN:
             if index > last + 1 and self._casual:  # `a sirlei de sorocaba`
-                return written.istitle()
+                return written.istitle() or scan.words[index - 1] in _FOREIGN_LINKS
             return written.isupper() == previous.isupper() or len(previous) == 1 or len(word) > 5
-        same_case = written.isupper() == previous.isupper() and len(previous) > 1
-        return capitals and same_case and index == last + 1 and not new_line and word not in BESIDE_A_NAME
+        return not new_line and word not in BESIDE_A_NAME and self._takes_word(last, index, capitals)
+
+    def _takes_word(self, last: int, index: int, capitals: bool) -> bool:
+        """Whether an ordinary word is the name's next part."""
+        scan = self.scan
+        written, previous = scan.written(index), scan.written(last)
+        if len(previous) == 1:
+            return written.istitle() and self.is_foreign(index)
+        if written.isupper() != previous.isupper():
+            return False
+        if index == last + 1:
+            return capitals
+        # `Maria das Virgens`, `JOSÉ DO CÉU PINTO`: a given name alone is not yet a whole name.
+        given = self.shape(last) is Shape.GIVEN or self._lexicon.may_open_a_name(scan.words[last])
+        surnamed = scan.gaps[index + 1] == " " and self.shape(index + 1) in (*_NAMES, Shape.WORDLIKE)
+        return given and written[0].isupper() and not self._casual and (capitals or surnamed)
 
     def _may_open(self, index: int) -> bool:
         scan, shape = self.scan, self.shape(index)
@@ -236,7 +300,8 @@ class NameReader:
         if first is Shape.WORDLIKE:
             return self._is_pair(name) or (written.istitle() and shapes[1] is Shape.UNKNOWN)
         marked = written.istitle() or (self._stands_out(name.indexes[0]) and min(map(len, name.words)) > 4)
-        rare = marked and not self._casual and rest[0] is Shape.UNKNOWN
+        foreign = first is Shape.UNKNOWN and written.istitle() and self.is_foreign(name.indexes[0] + 1)
+        rare = marked and not self._casual and (rest[0] is Shape.UNKNOWN or foreign)
         return rare or (name.words[1] in self._lexicon.wordlike_surnames and name.words[1] != "brasil")
 
     def _is_pair(self, name: Name) -> bool:
@@ -249,6 +314,9 @@ class NameReader:
     def _is_evident_alone(self, word: str, written: str, shape: Shape) -> bool:
         if shape is Shape.SURNAME:
             return self._casual or written[0].isupper()
+        if shape is Shape.UNKNOWN:
+            pet_name = written.istitle() and word[-4:-1] == "inh" and self._lexicon.is_variant(word)
+            return pet_name or ((self._casual or written.istitle()) and self._lexicon.is_blend(word))
         if shape is not Shape.GIVEN:
             return False
         if written.islower() and not self._casual and word in self._lexicon.mostly_names:

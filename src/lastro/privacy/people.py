@@ -11,11 +11,11 @@ from dataclasses import dataclass
 from itertools import combinations, pairwise
 
 from lastro.privacy import public_names
-from lastro.privacy.findings import Finding
+from lastro.privacy.findings import Finding, merged
 from lastro.privacy.lexicon import lexicon
 from lastro.privacy.names import BESIDE_A_NAME, Name, NameReader, Shape
-from lastro.privacy.scan import Phrases, Scan
-from lastro.privacy.words import word_set
+from lastro.privacy.scan import Phrases, Scan, stretches
+from lastro.privacy.words import fold, word_set
 
 
 def _inflected(stems: str) -> str:
@@ -33,7 +33,8 @@ _PERSONS = Phrases(
     "adolescente, infante, paciente, pai, mae, genitor, genitora, avo, irma, irmao, marido, conjuge,"
     "filiacao, curador, curadora, tutor, tutora, adv, advs, de cujus, espolio de, filho de, filha de,"
     "casado com, casada com, vulgo, alcunha de, apelido de, conhecido como, conhecida como, chamado,"
-    "chamada, servidor, servidora,"
+    "chamada, servidor, servidora, alcunha, apelido, apelidado de, apelidada de, prezado, prezada, oi, ola,"
+    "abs, abraco, abracos, att, atenciosamente, cordialmente,"
     + _inflected(
         "advogad filh espos companheir net ti sobrinh entead herdeir falecid acusad denunciad ofendid"
     )
@@ -63,6 +64,13 @@ _QUALIFICATIONS = Phrases(
 )
 _BEFORE_QUALIFICATION = re.compile(r"\.?\s{0,2}[,(|–-]\s{0,3}")
 _INITIALS = re.compile(r"(?<![\w.])[A-Z](?:\. ?| )(?:(?:(?i:d[aeo]s?) )?[A-Z]\b\.? ?){1,6}")
+# A body's acronym takes an article, as in `do S.T.F.`, and a person's initials take none.
+_UNNAMED = re.compile(r"(?<=[a-z] )(?:[A-Z]\. ?(?:d[aeo]s? )?){2,5}[A-Z]\b\.?")
+_THREE_INITIALS = re.compile(r"\. ?[A-Z]\.(?: ?[A-Z]\b| d[aeo]s? [A-Z]\.)")
+_MAIL_HEADER = re.compile(r"\n(?:de|para|cc|cco|from|to): .{1,300}")
+_ALIAS = re.compile(r",? \(?[oa] [\"“]([A-ZÀ-Ý][\w ]{1,30})[\"”]")
+_NICKNAMING = ("vulgo", "alcunha", "apelid", "conhecid")
+_CIVIL_STATUS = ("solteir", "casad", "divorciad", "viuv")
 _HONORIFICS = word_set("sr sra srta dr dra dona")
 _TITLES = _HONORIFICS | word_set("senhor senhora testemunha menor")
 _GENERATIONS = word_set("filho filha neto neta junior jr sobrinho")
@@ -97,10 +105,13 @@ def find_people(scan: Scan, known: Cast) -> tuple[list[Finding], Cast]:
     pairs = cast.introduced.union(*(_pairs(name) for name in private if len(name.words) > 2))
     private += [name for name in uncertain if _is_among(name, pairs) or _is_among(name, known.pairs)]
     private += [name for name in named if _is_among(name, cast.introduced)]
+    private = list(map(reader.widened, private))
     words = (word for name in private for i, word in enumerate(name.words) if _identifies(reader, name, i))
     initials = ("".join(name.words) for name in private if all(len(word) == 1 for word in name.words))
     cast = Cast(
-        known.private.union(words, _odd_surnames(reader, certain)),
+        known.private.union(
+            words, _odd_surnames(reader, [*certain, *(n for n in private if len(n.words) > 2)])
+        ),
         known.initials.union(initials),
         cast.introduced,
         cast.public,
@@ -108,8 +119,11 @@ def find_people(scan: Scan, known: Cast) -> tuple[list[Finding], Cast]:
     )
     settled = {index for name in named if len(name.words) > 1 for index in name.indexes}
     settled.update(name.indexes[0] for name in [*public, *private])
-    spans = [(name.start, name.end) for name in [*private, *_mentions(reader, cast, settled)]]
-    return [Finding(*span, "PESSOA") for span in [*spans, *_known_initials(scan, cast)]], cast
+    names = [*private, *map(reader.widened, _mentions(reader, cast, settled))]
+    spans = [*((name.start, name.end) for name in names), *_known_initials(scan, cast), *_unnamed(scan)]
+    aliases = filter(None, (_ALIAS.match(scan.text, name.end) for name in private))
+    spans += [alias.span(1) for alias in aliases if fold(alias[1]) not in BESIDE_A_NAME]
+    return [Finding(*span, "PESSOA") for span in spans], cast
 
 
 def _introduced(reader: NameReader) -> Iterator[tuple[Name, bool]]:
@@ -136,9 +150,13 @@ def _introduced(reader: NameReader) -> Iterator[tuple[Name, bool]]:
                     first += 1 + (scan.word(first + 1) == "de")
                 elif scan.gaps[first] != ", " or not cue["phrase"].endswith("s"):
                     break
+    yield from ((name, True) for name in _correspondents(reader))
     for cue in _QUALIFICATIONS.found_in(scan):
         last = scan.index_from(cue.start()) - 1
         gap = scan.gaps[last + 1]
+        # `Fulana, alemã, viúva`
+        if last > 0 and gap == scan.gaps[last] == ", " and cue["phrase"].startswith(_CIVIL_STATUS):
+            last -= scan.written(last).islower()
         apart = _BEFORE_QUALIFICATION.fullmatch(gap) or (gap.isspace() and len(cue["phrase"]) <= 3)
         if last >= 0 and apart and (name := reader.ending(last)):
             shapes = {reader.shape(index) for index in name.indexes}
@@ -148,10 +166,27 @@ def _introduced(reader: NameReader) -> Iterator[tuple[Name, bool]]:
                 yield name, True
 
 
+def _correspondents(reader: NameReader) -> Iterator[Name]:
+    """Whom an e-mail's header lists, also as `Surname, Given`."""
+    scan = reader.scan
+    for header in _MAIL_HEADER.finditer("\n" + scan.plain):
+        for index in range(scan.index_from(header.start()) + 1, scan.index_from(header.end() - 1)):
+            opens = scan.gaps[index].strip(' "') in (":", ";", ",", ">;", ">,")
+            named = reader.shape(index) is not Shape.ORDINARY or reader.is_foreign(index)
+            inverted = scan.gaps[index + 1] == ", " and reader.shape(index + 1) is Shape.GIVEN
+            if opens and scan.written(index).istitle() and (named or inverted):
+                yield reader.starting(index)
+
+
 def _after_role(reader: NameReader, first: int, cue: re.Match[str], *, human: bool) -> Name | None:
     scan, shape, labelled = reader.scan, reader.shape(first), (cue["label"] or "")[-1:]
     if shape is Shape.ORDINARY:
         titled = cue["phrase"] in _HONORIFICS and labelled in ("", ".") and scan.written(first).istitle()
+        nicknamed = cue["phrase"].startswith(_NICKNAMING) and scan.written(first)[0].isupper()
+        # `conhecido como` tells of things too, whose names are longer.
+        nicknamed = nicknamed and (cue["phrase"] == "vulgo" or scan.gaps[first + 1] != " ")
+        foreign = labelled != "." and scan.written(first).istitle() and reader.is_foreign(first)
+        titled = titled or nicknamed or (foreign and (human or labelled == ":"))
         return reader.starting(first) if titled and scan.words[first] not in BESIDE_A_NAME else None
     name, written = reader.starting(first), scan.written(first)
     several = len(name.words) > 1 and reader.shape(name.indexes[1]) is not Shape.ORDINARY
@@ -188,7 +223,8 @@ def _sorted_out(
     """The judges and authors, the people said to be private, and the rest. Places and firms are left out."""
     scan = reader.scan
     public, certain, uncertain = list[Name](), list[Name](), list[Name]()
-    signed = [edge for span in public_names.signatures(scan) for edge in span]
+    rolls = merged(Finding(*span, "") for span in [*public_names.signatures(scan), *public_names.rolls(scan)])
+    signed = [edge for roll in rolls for edge in (roll.start, roll.end)]
     bench: Name | None = None
     author: Name | None = None
     for name in names:
@@ -235,17 +271,16 @@ def _is_known_as_public(name: Name, cast: Cast) -> bool:
 
 def _identifies(reader: NameReader, name: Name, position: int) -> bool:
     """Whether this word of the name, alone, would point to the person."""
-    word = name.words[position]
-    return (
-        reader.shape(name.indexes[position]) not in (Shape.ORDINARY, Shape.INITIAL)
-        and word not in _GENERATIONS
-    )
+    index = name.indexes[position]
+    named = reader.shape(index) not in (Shape.ORDINARY, Shape.INITIAL) or reader.is_foreign(index)
+    return named and name.words[position] not in _GENERATIONS
 
 
 def _odd_surnames(reader: NameReader, names: list[Name]) -> set[str]:
     """Last names that a dictionary has, as `Formiga` and `Smith`, if the text never uses them as words."""
     scan = reader.scan
     odd = {name.words[-1] for name in names if reader.shape(name.indexes[-1]) is Shape.ORDINARY}
+    odd = {word for word in odd if len(word) > 2}
     return odd - {scan.words[index] for index in scan.where(odd) if scan.written(index).islower()}
 
 
@@ -266,6 +301,14 @@ def _mentions(reader: NameReader, cast: Cast, settled: set[int]) -> Iterator[Nam
         if not (public_names.holds_office(scan, name) or public_names.names_a_thing(reader, name)):
             position = name.indexes[-1] + 1
             yield name
+
+
+def _unnamed(scan: Scan) -> Iterator[tuple[int, int]]:
+    """Initials that stand where a name would: `em favor de P.H.Q.`."""
+    for span in stretches(scan.text, _THREE_INITIALS, 12, 30):
+        for found in _UNNAMED.finditer(scan.text, *span):
+            if scan.word(scan.index_from(found.start()) - 1) in ("de", "por", "contra", "com", "para", "que"):
+                yield found.span()
 
 
 def _known_initials(scan: Scan, cast: Cast) -> Iterator[tuple[int, int]]:

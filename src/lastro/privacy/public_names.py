@@ -1,6 +1,7 @@
 """Tells a document's public names: judges, authors, a law's signatories, places and institutions."""
 
 import re
+from collections.abc import Iterator
 
 from lastro.privacy.names import COMPANY_WORDS, Name, NameReader, Shape
 from lastro.privacy.scan import Scan
@@ -92,6 +93,9 @@ _CLOSING = re.compile(
     r"\bda independencia e \d{1,3}\W?o?\.? da republica|\bbrasilia, (?:em )?\d\d?o? de \w+ de \d{4}"
 )
 _PROSE = re.compile(r"\d{3}|(?:\b[a-zà-ÿ]{1,20} ){4}|\b(?:ANEXO|Anexo|Art)\b")
+_BENCHES = word_set("ministros ministras desembargadores desembargadoras conselheiros")
+_ROLL_ENDS = re.compile(rf"{_PROSE.pattern}|:|(?i:\b(?:partes|advogad|testemunha|interessad))")
+_LONGEST_ROLL = 1000
 
 
 def holds_office(scan: Scan, name: Name) -> bool:
@@ -167,6 +171,15 @@ def signatures(scan: Scan) -> list[tuple[int, int]]:
             prose = _PROSE.search(scan.text, closing.end())
             spans.append((closing.end(), prose.start() if prose else len(scan.text)))
     return spans[1:]
+
+
+def rolls(scan: Scan) -> Iterator[tuple[int, int]]:
+    """Where a court's members are listed under a heading such as `Ministros`, as in a book's credits."""
+    for index in scan.where(_BENCHES):
+        if scan.written(index)[0].isupper() and scan.gaps[index + 1].startswith("\n\n"):
+            start = scan.end(index)
+            stop = _ROLL_ENDS.search(scan.text, start, start + _LONGEST_ROLL)
+            yield start, stop.start() if stop else start + _LONGEST_ROLL
 
 
 def _opens(scan: Scan, position: int, name: Name) -> bool:

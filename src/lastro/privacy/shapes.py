@@ -52,6 +52,8 @@ _ANYWHERE = _compiled(
     ("TELEFONE", rf"{_START}(?<![/-])[1-9][1-9][ ]{NOT_A_RANGE}[2-5]\d{{3}}-\d{{4}}{_END}(?![/-]\d)"),
     ("TELEFONE", r"\+\d{1,3}(?:[ .()-]{0,2}\d){8,12}\b"),
     ("RG", rf"{_START}\d\d\.\d{{3}}\.\d{{3}}-[\dx]{_END}(?![./-]\d)"),
+    ("RG", rf"\bmg?-\d\d?\.\d{{3}}\.\d{{3}}{_END}"),
+    ("CONTA", rf"{_START}(?<![/-])(?!19|20)\d{{4}}(?:-[\dx])? ?/ ?\d{{5,12}}-[\dx]{_END}(?![/-]\d)"),
     ("DOCUMENTO", rf"{_START}\d{{3}}\.\d{{5}}\.\d\d-\d{_END}"),
     ("ENDERECO", rf"{_START}(?<![/-])\d\d\.?\d{{3}}-\d{{3}}{_END}(?![/-]\d)"),
 )
@@ -84,6 +86,9 @@ _WITH_LETTERS_IN_CHATS = _compiled(
     ("PLACA", r"\b(?!iso|nbr|rtx|gtx|lei|ano|art|cod)[a-z]{3}-(?!19|20)\d{4}\b"),
 )
 _PIX_KEY = Phrases("pix, chave", rf"[^\n]{{0,40}}?(?P<key>{_UUID})")
+_IP_ADDRESS = Phrases(
+    "ip, ips, ipv", r"[^\n]{0,30}?(?P<key>\b\d{1,3}(?:\.\d{1,3}){3}\b|\b[\da-f]{4}(?::[\da-f]{0,4}){3,7})"
+)
 _SEVEN_DIGITS = re.compile(r"[0-9](?:[\s.,()/x-]{0,3}[0-9]){6,}")
 _CODE = re.compile(r"[0-9](?:[a-z][0-9]|(?<=[a-z][0-9])|(?<=[-/*•][0-9])|(?<=[*x•][ .][0-9])|00201)")
 _AT = re.compile(r"@|arroba|at[\])]|\(a\)\w|mail[ .]com")
@@ -116,6 +121,7 @@ def by_shape(scan: Scan, *, casual: bool) -> Iterator[Finding]:
         yield from _search(plain, _EMAILS, stretches(plain, _AT, 130, 130))
     yield from _search(plain, _IN_CHATS * casual + _ANYWHERE, stretches(plain, _SEVEN_DIGITS, 4, 12))
     yield from (Finding(*found.span("key"), "PIX") for found in _PIX_KEY.found_in(scan))
+    yield from (Finding(*found.span("key"), "NUMERO") for found in _IP_ADDRESS.found_in(scan))
     yield from _dictated(scan)
 
 

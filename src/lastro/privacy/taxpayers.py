@@ -85,9 +85,9 @@ def _numbers(text: str) -> list[Finding]:
     found: list[Finding] = []
     for rule in (_punctuated, _loose, _shortened):
         for document in _DOCUMENTS:
-            more = [Finding(*span, document.kind) for span in rule(text, document)]
-            text = blanked(text, more)
-            found += more
+            if more := [Finding(*span, document.kind) for span in rule(text, document)]:
+                text = blanked(text, more)
+                found += more
     return merged(found)
 
 

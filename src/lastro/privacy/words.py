@@ -13,7 +13,14 @@ _ACCENTED = re.compile(r"[^\x00-\x7f]")
 
 def fold(text: str) -> str:
     """In lower case and without accents, character for character, so that offsets stay valid."""
-    return _ACCENTED.sub(lambda found: _plain(found[0]), text).lower()
+    if text.isascii():
+        return text.lower()
+    # A pass for each distinct character is quicker than a call for each occurrence, while they are few.
+    if len(accented := set(_ACCENTED.findall(text))) > 100:
+        return text.translate({ord(each): _plain(each) for each in accented}).lower()
+    for character, plain in [(each, _plain(each)) for each in accented]:
+        text = text.replace(character, plain)
+    return text.lower()
 
 
 @lru_cache(maxsize=4096)

@@ -43,6 +43,8 @@ _ROLE_IN_LINE = re.compile(
 )
 _CLOCK = re.compile(r"(?<![\d:])[0-2]?\d:[0-5]\d(?::\d\d)?(?!\d)")
 _MARKUP = re.compile(r"(?m)^[>#]+ |^```.*|\*\*|\\(?=[\[\]*_#>.|-])|[\u200e\u200f\u202a\u202c]")
+# Some messengers and help desks write `Ana diz:` over each message.
+_SAYS = re.compile(r" (?:diz|disse|escreveu|says|said):\s+")
 _TABLE_ROW = re.compile(r"(?m)^\| (.*) \|$")
 # A hearing has speakers and greetings too, but it names them by their office, or says what it is.
 _OFFICES = (
@@ -101,7 +103,7 @@ def is_chat(text: str) -> bool:
     sample = text[:_SAMPLE]
     if sample.count(":") + sample.count("[") < 2 and "|" not in sample:
         return False
-    sample = _plain(sample)
+    sample = _SAYS.sub(": ", _plain(sample))
     return _is_stamped(sample) or _is_between_roles(sample) or _is_between_people(sample)
 
 

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 # All patterns are for text with no accents.
-_SEAL = r"segredo +de +justica|sigilo +(?:judicial|processual|absoluto|total)"
+_SEAL = r"seg(?:r?\.|redo) *(?:de +)?just(?:ica|\.)|sigilo +(?:judicial|processual|absoluto|total)"
 _CASE = r"(?:processo|autos|feito|documento|acao|inquerito|peca|decisao|conteudo|arquivo)"
 _RUNS = r"(?:tramit\w+|corre\w*|distribu\w+|protegid[oa]s?|gravad[oa]s?|esta\w?)"
 # The seal's name, with the words that a stamp may put before it.
@@ -18,19 +18,32 @@ _STAMP = re.compile(
     rf"|(?:{_CASE} )?(?:{_RUNS} )?(?:em|sob) sigilo|{_CASE} {_RUNS} por sigilo)\b"
 )
 _ONE_WORD_STAMP = re.compile(
-    rf"(?i)(?:^|[|(\[]| [-–—/] )\W*(?:{_CASE} |estritamente )?"
-    r"(?:sigilos[oa]s?|confidencial|(?:ultras?-?)?secreto)(?: e \w+)?[ .!]*(?:$|[|)\]]| [-–—/] )"
+    rf"(?i)(?:^|[|(\[]| [-–—/] )\W*(?:{_CASE} |\w+(?:mente|ly) |\w+ (?:e|&|and) (?=confid))?"
+    r"(?:sigilos[oa]s?|confiden[ct]ial|(?:ultras?-?)?secreto)(?: e \w+)?[ .!]*(?:$|[|)\]]| [-–—/] )"
 )
 # In a margin or a first line, where it is no section's heading.
 _IN_A_CORNER = re.compile(r"^SIGILO$|\d SIGILOS[OA]$|^SIGILOS[OA] (?:\d|Pag|[Ff]l)")
 _LIST_ITEM = re.compile(r"(?:[-•+]|[IVX]+ ?[-–—]|[a-z]\)) (?!.*[-–—]$)(?!SEGREDO|SIGIL)")
 _STATEMENT = re.compile(
     rf"(?i)\b(?:est[ea]s?|presentes?) {_CASE} (?:(?!nao)\w+[ -]){{1,3}}(?:em|sob|por|pelo) (?:{_SEAL}|sigilo)"
-    rf"|(?:^|\n)os? {_CASE} {_RUNS} (?:em|sob) (?:{_SEAL})(?:\.|, nos termos| \()"
+    rf"|(?:^|\n)(?:os? )?{_CASE} (?:que )?{_RUNS} (?:em|sob) (?:{_SEAL}|sigilo)(?:\.|, nos termos| \()"
+    rf"|(?:^|\n|com )pedido de tramitacao (?:em|sob) (?:{_SEAL})(?=\n)"
+)
+# A judge's own order, which a ruling gives near its end.
+_ORDER = re.compile(
+    r"(?:^|[.;] )(?:[\w ]{1,30}, )?(?i:(?:decreto|defiro|determino|mantenho|(?:anote|observe|mantenha)-se)"
+    r"(?: (?:o pedido de|a tramitacao|o processamento|d[oa] \w+|em|sob|o))+"
+    r"|(?:processe|tramite|prossiga)m?(?:-se)?(?: os? \w+)? (?:em|sob)"
+    r"|(?:publique|intime|registre|arquive|cumpra)m?-se,? (?:observad|resguardad|respeitad|preservad)o o)"
+    rf" (?i:{_SEAL})",
+    re.M,
 )
 _FIELD_NAME = r"segredo(?: de justica)?|(?:(?:nivel|grau) de )?sigilo(?: do \w+)?|(?:processo )?sigilos[oa]"
 _NO = r"nao|n|no|false|0|nivel 0|public[oa]|sem sigilo|nenhum|inexistente|ostensivo|normal|indeferido"
-_YES = rf"sim|s|yes|true|(?:nivel )?[1-5](?! [a-z])|{_SEAL}|sigilos[oa]|restrito|absoluto|total|secreto"
+_YES = (
+    rf"sim|s|yes|true|(?:nivel )?[1-5](?! [a-z])|{_SEAL}|sigilos[oa]|restrit[oa]|absoluto|total|secreto"
+    r"|reservado|confidencial|ultrassecreto|(?:sigilo )?(?:minimo|medio|intenso|maximo)"
+)
 # As on a court system's cover: `Segredo de justiça? NÃO`, or the same with boxes to tick.
 _FIELD = re.compile(
     rf"(?i)\b(?:{_FIELD_NAME})(?:\s*[?:|=][\s?:|]*|\s+(?=[(\[☐☒]|(?:sim|nao)\b(?! (?-i:[a-z])))"
@@ -54,7 +67,7 @@ _CAPTION = re.compile(
 )
 _LINKING_WORD = r"(?:[dn]?[aeo]s?|aos?|pel[ao]s?|em|sem|sobre|ou|para|como|um|versus|x)"
 _HEAD_CHARS = 3000
-_HINT = re.compile(r"segredo|sigil|confidencial|secreto")
+_HINT = re.compile(r"segredo|segr?\.(?:de)?just|sigil|confiden[ct]ial|secreto")
 
 
 def is_sealed(text: str, margins: Iterable[str] = (), metadata: Mapping[str, Any] | None = None) -> bool:
@@ -63,7 +76,7 @@ def is_sealed(text: str, margins: Iterable[str] = (), metadata: Mapping[str, Any
     if any(_field_seals(key, value) for key, value in _fields(metadata or {})):
         return True
     if not _HINT.search("".join([text[:_HEAD_CHARS], *margins]).replace(" ", "").lower()) and not (
-        "SEGREDO" in text or "SIGILOS" in text or "Segredo" in text
+        any(word in text for word in ("SEGREDO", "SIGILOS", "egredo", "sigilo "))
     ):
         return False
     text, margins = _plain(text), [_plain(margin) for margin in margins]
@@ -71,6 +84,8 @@ def is_sealed(text: str, margins: Iterable[str] = (), metadata: Mapping[str, Any
     head = text[: opens.start() if opens else _HEAD_CHARS]
     edges = "\n".join([*margins, head])
     if _STATEMENT.search(edges) or any(_says_yes(field) for field in _FIELD.finditer(edges)):
+        return True
+    if _CAPTION.search(edges.replace("\n", " ")) and _ORDER.search(text):
         return True
     lines = [*margins, *_HEADNOTE.split(head, maxsplit=1)[0].split("\n")]
     lines = [_FIELD.sub("", line) for line in [*lines, *_stamps_apart(text, len(head))]]
@@ -89,10 +104,10 @@ def is_sealed(text: str, margins: Iterable[str] = (), metadata: Mapping[str, Any
 
 
 def _plain(text: str) -> str:
-    """With no accents or emphasis, and with `S E G R E D O` closed up."""
+    """With no accents or emphasis, with `S E G R E D O` closed up, and the stamp's usual OCR slips undone."""
     text = re.sub(r"[\u0300-\u036f*_\\]", "", unicodedata.normalize("NFKD", text))
     return re.sub(
-        r"(?i:s e g r e d o +d e +j u s t i c a)|SEGREDO\s+DE\s+JUSTICA", "SEGREDO DE JUSTICA", text
+        r"(?i:s e g r e d o +d e +j u s t i c a)|SEGRED[O0]\s*DE\s*JUST[Il1][CG]A", "SEGREDO DE JUSTICA", text
     )
 
 
