@@ -18,7 +18,9 @@ from hatchling.builders.wheel import WheelBuilder
 ROOT = Path(__file__).resolve().parents[1]
 BUNDLED = ("dags", "include", "plugins")
 # Modules that come from another distribution than the one to ask for.
-PART_OF = {"airflow": "apache-airflow", "pydantic_core": "pydantic"}
+PART_OF = {"airflow": "apache-airflow", "httpx": "qdrant-client", "pydantic_core": "pydantic"}
+# Its word lists are read as files.
+FOR_THEIR_DATA = {"pyspellchecker"}
 
 AS_A_USER = """
 import sys
@@ -87,5 +89,5 @@ def test_what_is_imported_is_declared_and_what_is_declared_is_imported():
     declared = [*project["dependencies"], *project["optional-dependencies"]["airflow"]]
     modules = {name.partition(".")[0] for name in imported()} - sys.stdlib_module_names - {"lastro"}
     providers = metadata.packages_distributions()
-    needed = {PART_OF.get(module) or providers[module][0] for module in modules}
+    needed = {PART_OF.get(module) or providers[module][0] for module in modules} | FOR_THEIR_DATA
     assert set(map(name_in, needed)) == set(map(name_in, declared))

@@ -214,3 +214,10 @@ def test_silence_ends_a_whatsapp_conversation(read, stamp):
     assert mask(first.text).text == "Pessoa 1: quando vence?\no DAS\nPessoa 2: dia 20"
     assert "iracema" not in mask(second.text).text.lower()
     assert len(read("a.txt", export, gap_hours=2)) == 3
+
+
+def test_timed_lines_that_name_no_speaker_are_refused_and_not_passed_over(tmp_path):
+    path = tmp_path / "c.txt"
+    path.write_text("".join(f"12/03/2024 14:0{n} - Ana - oi, tudo bem?\n" for n in range(6)))
+    (error,) = read_export(path, Shape())
+    assert "none says who wrote it" in str(error)

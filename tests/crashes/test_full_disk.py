@@ -42,7 +42,7 @@ def test_whichever_write_meets_it_the_error_is_plain_and_the_next_run_is_whole(u
     calm.ingest(source)
 
     for size, place in [
-        (10, "records/vault.json"),
+        (10, ".gitignore"),
         (1_000, "sources/manual.md"),
         (4_000, "records/documents/manual.json"),
         (1_000_000, ".lastro/qdrant"),

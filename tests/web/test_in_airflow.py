@@ -90,7 +90,10 @@ def test_a_book_goes_from_the_trigger_form_to_the_library_to_a_search_to_a_corre
     form.locator("[name=element_budget]").press_sequentially("0,50")
     # A toggle would show a paid stage as off while it is left to the settings, which have it on.
     toggles = form.locator("[type=checkbox][name^=element_]")
-    assert [toggle.get_attribute("name") for toggle in toggles.all()] == ["element_force"]
+    assert [toggle.get_attribute("name") for toggle in toggles.all()] == [
+        "element_force",
+        "element_allow_sealed",
+    ]
     with tab.expect_response(lambda response: response.request.method == "POST") as triggered:
         form.get_by_test_id("trigger-dag-submit").click()
     assert triggered.value.json()["conf"]["title"] == "Parecer de Teste"

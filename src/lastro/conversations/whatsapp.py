@@ -13,6 +13,8 @@ from lastro.errors import InputError
 from lastro.reading.chat_stamps import Stamp
 
 # A question asked in the evening is often answered the next morning.
+# An export in which nobody spoke has no more lines than this.
+MOST_LONE_NOTICES = 3
 _GAP_HOURS = 24.0
 # For dates with no year. It has a 29 February.
 _ANY_YEAR = 2024
@@ -56,6 +58,9 @@ def whatsapp_conversations(text: str, stamps: list[Stamp], name: str, shape: Sha
         yield conversation_of([Message(1, text[: stamps[0].start])])
     ends = [stamp.start for stamp in stamps[1:]] + [len(text)]
     turns = [SAID.match(text, stamp.end, end) for stamp, end in zip(stamps, ends, strict=True)]
+    if len(stamps) > MOST_LONE_NOTICES and not any(turns):
+        cure = "Export the chat again, or write each message as `date time - Name: text`"
+        raise InputError(name, "its lines have a time, but none says who wrote it", cure)
     # Someone who is silent in one conversation may still be named in it.
     everyone = tuple({tidy(said["speaker"]).strip("~ ") for said in turns if said})
     written: list[Message] = []

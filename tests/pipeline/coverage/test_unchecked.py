@@ -35,7 +35,7 @@ def test_a_look_up_shows_no_document_whose_coverage_is_off(user):
     user.ingest(user.drop("sigiloso.md", f"{LEASE}\nVale o art. 476 do CC."), "--no-coverage")
     user.ingest(user.drop("aberto.md", "Guardam-se bicicletas no pátio, pelo art. 476 do CC."))
     with Workspace(load_settings(user.vault)) as workspace:
-        found = _in_index(workspace, "bicicletas")
-        linked = _in_graph(workspace, "art. 476 do CC")
-    assert ("aberto.md" in found, "sigiloso.md" in found) == (True, False)
+        found = _in_index(workspace, "bicicletas").text
+        linked = _in_graph(workspace, "art. 476 do CC").text
+    assert ("pátio" in found, "galpão" in found) == (True, False)
     assert (linked.count("cita"), "Locação" in linked) == (1, False)

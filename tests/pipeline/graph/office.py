@@ -41,10 +41,10 @@ THIRD = (
 
 
 def examine_but_for_the_court(prompt):
-    """It never scores the claim about Santos."""
+    """It never scores the claim about the forum."""
     if is_extraction(prompt):
         return examine(prompt)
-    passed_over = [number for number, text, _ in claims_in(prompt) if "Santos" in text]
+    passed_over = [number for number, text, _ in claims_in(prompt) if "O foro" in text]
     reply = scored(prompt)
     return json.dumps(reply | {"scores": [s for s in reply["scores"] if s["claim"] not in passed_over]})
 
