@@ -12,9 +12,9 @@ from lastro.conversations.turns import tidy
 from lastro.errors import InputError
 from lastro.reading.chat_stamps import Stamp
 
-# A question asked in the evening is often answered the next morning.
 # An export in which nobody spoke has no more lines than this.
 MOST_LONE_NOTICES = 3
+# A question asked in the evening is often answered the next morning.
 _GAP_HOURS = 24.0
 # For dates with no year. It has a 29 February.
 _ANY_YEAR = 2024
