@@ -96,6 +96,10 @@ def test_personal_data_is_replaced_whole(before, value, token):
         "O cartão parcela em 12 vezes, e o Pix tem limite de 1000 à noite.",
         "A senha expira em 2025, e a conta contábil é 1.1.01.001.",
         "A loja de rua paga 20 por cento.",
+        "a tv 55pol de 1080p chega 8h-12h, com o irpf2024, o s-1200 e a nota_fiscal do modelo SM-A546E",
+        "contribuo desde 01/03/1995, e a cielo ligou",
+        "a blusa eh rosa, a clara do ovo, vou pro ceara, o bairro inteiro viu",
+        "meu face hackeado, o email corporativo",
     ],
 )
 def test_what_is_nobodys_survives(text):
@@ -164,6 +168,26 @@ def test_what_is_nobodys_survives(text):
 )
 def test_a_conversation_keeps_its_roles_and_loses_its_people(text, masked):
     assert mask(text).text == masked
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "fala «zeca», a «rosa» e o «baiano» viram, com meu tio «bigode»",
+        "obrigada «cris» e «lu»",
+        "no nome de «luz divina prado», ou «mary brown»",
+        "«lucas mato grosso» cpf «111.444.777-35»",
+        "tentei «ab12cd», «A7K2-99XZ» e «lobo#4412», login «mfsilva»",
+        "tel «oitenta e cinco 98700 1122», pedido «8821 e 8822»",
+        "«14.07.1988» eh a data dela",
+        "na «rua das acacias cento e vinte casa dois» hoje, «bairro jd ipanema»",
+        "«quadra 204 sul alameda 3 lote 9» ou na «marechal deodoro 1220»",
+        "oi\nAtendente: nome da mãe?\nCliente: «divina pastora leite»",
+        "oi\nAtendente: informe o login\nCliente: esqueci",
+    ],
+)
+def test_what_no_label_announces_is_masked_whole(text):
+    assert re.sub(r"\[[A-Z]+\]", "«»", said(re.sub("[«»]", "", text))) == re.sub("«.*?»", "«»", text)
 
 
 def test_the_values_are_hidden_from_repr():

@@ -37,6 +37,10 @@ def bare(text):
         "| Morador | Recado |\n|---|---|\n| «Xisto Pimpão» | «99876-1122» |\n| «mbali dlamini» | «33449090» |"
         "\n| Total | «(11) 3333-4444» |",
         'Viram o fato «Ed Carlos Prates», o "«Grilo»", e «Pio Nono», italiano, casado.',
+        "Seu ex-companheiro «Ranulfo Boa Morte» saiu. «Dieudonné Baptiste» nada viu.",
+        "Vende a «Chen Wei» o que era de «Mbali», e «LI NA», chinesa, solteira, anui.",
+        "O motorista «Jacaré» move ação contra «TIMOTHY GREEN», engenheiro. «Takumi» declarou isso.",
+        "Outorgante: «Nguyen Van Thanh», comerciante.",
         "O JUIZ CONDENOU «MARIA DA SILVA» AO PAGAMENTO.",
         "Perante o juiz, «Maria da Silva» declarou. Na escola «Joana» chorou. Os réus são «Pedro» e «Caio».",
         "Dr. «Tibúrcio Valadão» (OAB/SP «123.456»), tel. «(11) 3333-4444», «fulano@example.com».",
@@ -70,6 +74,8 @@ def test_personal_data_is_found_whole(text):
         "Ministros\n\nJosé Múcio Monteiro\n\nWeder de Oliveira\n\nAna Arraes",
         "REsp 990.507 (2007/0173845-8), do S.T.J., como em @silva2010 e https://www.gov.br/a1b2c3d4. P.R.I.",
         "| Nome | Tipo |\n|---|---|\n| Data de início | data |\n| valor_causa | número |",
+        "A Comissão de Licitação usará o Microsoft Office em Ouro Preto, com Ordem de Serviço do Siconv.",
+        "Julgou-se o AgRg na Rcl 4.211/SP e Rcl 5.000/RJ.",
         "[PESSOA_1], CPF [CPF_1], e a testemunha [NOME].",
     ],
 )

@@ -15,6 +15,7 @@ from lastro.privacy.findings import KINDS, Finding, blanked, merged, replaced
 from lastro.privacy.introductions import mentions, names_in
 from lastro.privacy.labelled import by_label, unlabelled
 from lastro.privacy.public_numbers import digits_of, without_public_numbers
+from lastro.privacy.remainders import remainders
 from lastro.privacy.scan import Scan
 from lastro.privacy.shapes import by_shape
 from lastro.privacy.speakers import LABEL, UNKNOWN
@@ -105,7 +106,8 @@ def _personal_data(scan: Scan, names: frozenset[str]) -> tuple[list[Finding], fr
         *people,
     ]
     found += dates_beside(prose.plain, found[:])
-    return merged([*found, *unlabelled(blanked(covered, found)), *split_numbers(covered)]), names
+    found = merged([*found, *unlabelled(blanked(covered, found)), *split_numbers(covered)])
+    return merged([*found, *remainders(prose, covered, found)]), names
 
 
 def _urls(scan: Scan) -> list[Finding]:

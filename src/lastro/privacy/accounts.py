@@ -25,7 +25,7 @@ _USER_NAME = Phrases(
     "login, usuario, user, username, nick, insta, instagram, ig, face, facebook, tiktok, twitter, telegram,"
     "skype, discord, perfil, rede, arroba, email, e-mail, gmail, hotmail, outlook",
     r"(?: (?:d[aeo] [a-z]{1,12}|del[ae]|la|aqui))?(?P<link> eh?:?| era| ?:|) "
-    r"(?:o )?(?P<value>[a-z][\w.-]{2,40}(?<![.-]))",
+    r"(?:o |arroba )?(?P<value>[a-z][\w.-]{2,40}(?<![.-]))",
 )
 _HANDLE = re.compile(r"@(?<![\w.]@)[a-z_][\w.]{1,40}(?<!\.)")
 # In a document, `@silva2010` alone may be a bibliography's key.
@@ -62,7 +62,8 @@ def account_details(scan: Scan) -> Iterator[Finding]:
         joined = re.search(r"[._\d]", value) and not re.search(r"\.(?:com|br|gov)\b|^wi", value)
         if scan.plain.startswith(("@", " @", " arroba", " ponto"), found.end()):  # an address, found whole
             continue
-        if joined or (found["link"] and not lexicon().is_ordinary(value.replace("-", ""))):
+        about = not found["link"] and _ABOUT.fullmatch(value)
+        if joined or not (about or lexicon().is_ordinary(value.replace("-", ""))):
             yield Finding(*found.span("value"), "USUARIO")
     if "@" in scan.plain:
         yield from (Finding(*found.span(), "USUARIO") for found in _HANDLE.finditer(scan.plain))

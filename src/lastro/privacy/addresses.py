@@ -84,6 +84,9 @@ _FLAT = Phrases(
 )
 
 
+_NAMED_DISTRICT = Phrases("bairro", rf"(?: eh?|:)? (?!d[aeo]\b)(?:{_WORD})(?: {_WORD}){{0,2}}")
+
+
 def addresses(scan: Scan, *, casual: bool) -> Iterator[Finding]:
     for start, end in _spans(scan, casual):
         district = _DISTRICT.match(scan.plain, end)
@@ -104,6 +107,7 @@ def _spans(scan: Scan, casual: bool) -> Iterator[tuple[int, int]]:
     if casual:
         yield from (found.span("bare") for found in _ASKED.found_in(scan))
         yield from (found.span() for found in _UNNUMBERED.found_in(scan) if _is_named(scan, found))
+        yield from (found.span() for found in _NAMED_DISTRICT.found_in(scan) if _is_district(found))
         yield from (found.span() for found in _FLAT.found_in(scan))
 
 
@@ -112,6 +116,12 @@ def _is_named(scan: Scan, found: re.Match[str]) -> bool:
     capital = scan.text[found.start("first") : found.end("first")].istitle()
     plural = (found["link"] or "").startswith(("das", "dos"))
     return capital or plural or not lexicon().is_ordinary(found["first"].strip(".-"))
+
+
+def _is_district(found: re.Match[str]) -> bool:
+    """`bairro jd ipanema` names one, and `bairro inteiro` does not."""
+    words = found[0].replace(".", "").split()[1:]
+    return words[0] in ("jd", "jardim", "vila", "parque") or not all(map(lexicon().is_ordinary, words))
 
 
 def _is_street(scan: Scan, found: re.Match[str], casual: bool) -> bool:

@@ -27,6 +27,10 @@ _PERSON = Phrases(
     r"| d[oa](?= \w+inh[oa]))? (?=[a-z])",
 )
 _ARTICLES = word_set("a o da do pra pro pela pelo com")
+_CALLING = _ARTICLES - {"com"} | word_set(
+    "p fala oi ola opa valeu vlw obg obrigado obrigada sou chamo chama nome dona seu sr sra dia tarde noite"
+)
+_DESCRIBING = word_set("de do da que")
 _JOINED = re.compile(r"(?<![\w.@])[a-z\d]{1,30}(?:[._][a-z\d]{1,30}){1,5}\b(?!@)")
 # Parts of how someone is called.
 _FAMILIAR = word_set("dona seu")
@@ -35,9 +39,9 @@ _FAMILIAR = word_set("dona seu")
 def find_names(scan: Scan, known: frozenset[str]) -> tuple[list[Finding], frozenset[str]]:
     """Where people are named, and the words of their names with those already `known`."""
     reader = NameReader(scan, casual=True)
-    names = [
-        name for name in [*reader.evident(), *_cued(reader), *_familiar(reader)] if not reader.is_place(name)
-    ]
+    candidates = [*reader.evident(), *_cued(reader), *_familiar(reader), *_spoken_of(reader)]
+    names = [name for name in candidates if not reader.is_place(name) or _is_nicknamed(scan, name)]
+    names += _joined_to(reader, names[:])
     words = known.union(
         word
         for name in names
@@ -61,7 +65,8 @@ def _cued(reader: NameReader) -> Iterator[Name]:
                 "procura",
                 "fala",
             )
-            if popular or scan.written(index).istitle():
+            full = word in lists.wordlike_given and len(reader.starting(index).words) > 1
+            if popular or full or scan.written(index).istitle():
                 yield reader.starting(index)
         elif shape not in (Shape.ORDINARY, Shape.INITIAL):
             yield reader.starting(index)
@@ -84,6 +89,45 @@ def _familiar(reader: NameReader) -> Iterator[Name]:
             (spoken_of or spoken_to) and lists.is_nickname(word)
         ):
             yield reader.starting(index)
+
+
+def _spoken_of(reader: NameReader) -> Iterator[Name]:
+    """Words that may be names, where a person stands: `a rosa pediu`, `fala zeca`, `meu tio bigode`."""
+    scan, lists = reader.scan, lexicon()
+    for index in scan.where(lists.familiar):
+        before = scan.word(index - 1) if scan.gaps[index] == " " else ""
+        # `a clara do ovo`, `a flor que comprei`, `Lei Maria da Penha`
+        described = scan.words[index] in lists.wordlike_given and scan.word(index + 1) in _DESCRIBING
+        thing = described or (before == "da" and scan.word(index - 2) in lists.given)
+        thing = thing and before in _ARTICLES
+        said = before in ("e", "eh") and scan.word(index - 2) in ("aqui", "nome")
+        if not thing and (said or before in _CALLING or before in lists.human_nouns):
+            yield reader.starting(index)
+    for verb in scan.where(lists.human_verbs):
+        index = verb - 1 - (scan.word(verb - 1) in ("me", "ja", "nao", "n", "q", "que"))
+        word = scan.word(index)
+        if index < 0 or word in lists.human_nouns or word in lists.everyday or scan.gaps[index + 1] != " ":
+            continue
+        # A firm may call or promise too, and takes an article.
+        if lists.may_open_a_name(word) or (word in reader.unknown and scan.words[verb] == "falando"):
+            yield reader.starting(index)
+
+
+def _is_nicknamed(scan: Scan, name: Name) -> bool:
+    """A man may be called by his state: `o paraíba`."""
+    return name.words[0] in lexicon().familiar and scan.word(name.indexes[0] - 1) == "o"
+
+
+def _joined_to(reader: NameReader, names: list[Name]) -> Iterator[Name]:
+    """What is listed with a person is another, unless it is only a word: `a cris e o dedé`."""
+    scan, lists = reader.scan, lexicon()
+    for name in names:
+        index = name.indexes[-1] + 2
+        if scan.word(index - 1) in ("e", "ou") and scan.gaps[index - 1] == scan.gaps[index] == " ":
+            index += scan.word(index) in ("a", "o")
+            word = scan.word(index)
+            if word in lists.familiar or word in lists.given or word in lists.popular_wordlike:
+                yield reader.starting(index)
 
 
 def _user_names(scan: Scan, names: list[tuple[int, int]]) -> Iterator[Finding]:

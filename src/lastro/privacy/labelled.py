@@ -53,7 +53,7 @@ _CUES = (
         3,
         "cvv, cvc, codigo de seguranca, cartao",
         "cvv2, cod seguranca, cod. seguranca, digitos, final,"
-        "termina em, terminado em, validade, val, atras, verso",
+        "termina, termina em, termina com, terminado em, validade, val, atras, verso",
     ),
     _Cue("PIX", 8, "pix"),
     _Cue("NUMERO", 3, "", "numero, nro"),
@@ -211,7 +211,7 @@ def _is_other(found: re.Match[str], number: re.Match[str], casual: bool) -> bool
     if _YEAR.fullmatch(number[0]) and word not in ("agencia", "ag", "final", "cartao", "pin", "digitos"):
         return True
     if casual:
-        if word in ("val", "validade", "final", "termina em", "terminado em"):
+        if word in ("val", "validade", "final") or word.startswith("termina"):
             return len(number[0]) != 4
         # A tax's code has four digits too.
         said = word == "codigo" and number.string.startswith((" e ", " eh ", " foi "), found.end())

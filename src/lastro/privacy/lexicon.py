@@ -33,6 +33,7 @@ _DIMINUTIVE = re.compile(r"z?inh[oa]$|z?ao$")
 _CLIPPED = re.compile(r"(?<=.{4})i[mn]$")
 _SAME_SOUND = str.maketrans("ykwzm", "icvsn", "h")
 _DOUBLED = re.compile(r"(.)\1+")
+_FOREIGN = re.compile(r"[kwy]|[ts]h|ee[nt]|([bdfglmnpt])\1|[bcdfghnpt]$")
 _LAUGHTER = re.compile(r"k{3,}|[aeiu]?(?:h[aeiu]{1,2}|rs|ks){2,}h?")
 
 
@@ -47,6 +48,12 @@ class Lexicon:
     wordlike_given: dict[str, int]
     wordlike_surnames: frozenset[str]
     popular_wordlike: frozenset[str]
+    # After an article, these are a person more often than a thing: `a jade`, `o baiano`.
+    familiar: frozenset[str]
+    # What a person is to others, and what only a person does: `zelador`, `disse`.
+    human_nouns: frozenset[str]
+    human_verbs: frozenset[str]
+    everyday: frozenset[str]
     # The words that the dictionaries lack, to which those are added as they are looked up.
     words: set[str]
     portuguese: Dictionary
@@ -94,7 +101,10 @@ class Lexicon:
 
     def is_only_english(self, word: str) -> bool:
         """The English dictionary lists the names of many countries as words: `Nguyen`, `Sven`, `Brandt`."""
-        return len(word) > 2 and word in self.english and word not in self.portuguese
+        if len(word) < 3 or word not in self.english:
+            return False
+        # The Portuguese one lists `Smith` and `Kim` too, which their spelling gives away.
+        return word not in self.portuguese or (word not in self.everyday and bool(_FOREIGN.search(word)))
 
     def is_nickname(self, word: str) -> bool:
         """Whether it is the start of a very common given name, or a syllable said twice: `bru`, `Gugu`."""
@@ -161,6 +171,10 @@ def lexicon() -> Lexicon:
         | {name: max(census.get(name, 0), _PEOPLE_OF_A_NAME) for name in wordlike_given},
         wordlike_surnames=wordlike_surnames,
         popular_wordlike=frozenset(name for name in wordlike_given if census.get(name, 0) >= _PEOPLE_OF_MANY),
+        familiar=frozenset(lists["familiar_names"].split()),
+        human_nouns=frozenset(lists["human_nouns"].split()),
+        human_verbs=frozenset(lists["human_verbs"].split()),
+        everyday=frozenset(everyday),
         words=(everyday | wordlike_given | wordlike_surnames) - surnames,
         portuguese=portuguese,
         english=english,

@@ -82,7 +82,7 @@ class NameReader:
     def __init__(self, scan: Scan, *, casual: bool = False) -> None:
         self.scan = scan
         self._casual = casual
-        self._foreign: dict[str, bool] = {}
+        self._lowered: dict[str, bool] = {}
         self._lexicon = lists = lexicon()
         self._shapes = dict.fromkeys(scan.vocabulary & lists.wordlike_given.keys(), Shape.WORDLIKE)
         self._shapes |= dict.fromkeys(scan.vocabulary & lists.wordlike_surnames, Shape.WORDLIKE)
@@ -113,10 +113,14 @@ class NameReader:
         scan, word = self.scan, self.scan.word(index)
         if not scan.written(index)[:1].isupper():
             return False
-        if word not in self._foreign:
-            english = word not in BESIDE_A_NAME and self._lexicon.is_only_english(word)
-            self._foreign[word] = english and not any(scan.written(i).islower() for i in scan.where([word]))
-        return self._foreign[word]
+        english = word not in BESIDE_A_NAME and self._lexicon.is_only_english(word)
+        return english and not self.is_used_as_word(word)
+
+    def is_used_as_word(self, word: str) -> bool:
+        """Whether the text has it anywhere in lower case."""
+        if word not in self._lowered:
+            self._lowered[word] = any(self.scan.written(i).islower() for i in self.scan.where([word]))
+        return self._lowered[word]
 
     def widened(self, name: Name) -> Name:
         """With the initials and unlisted names that stand right before it: `H. W. Brandt`, `Sven Åke`."""
@@ -154,7 +158,9 @@ class NameReader:
             capital = scan.written(index)[:1].isupper()
             if not capital and indexes and not scan.written(indexes[0]).islower():
                 break
-            if self.shape(index) is Shape.ORDINARY and (not capital or scan.word(index) in BESIDE_A_NAME):
+            # A short word of grammar closes no phrase, so there it is a name: `LI NA, solteira`.
+            beside = scan.word(index) in BESIDE_A_NAME and (index < last or len(scan.word(index)) != 2)
+            if self.shape(index) is Shape.ORDINARY and (not capital or beside):
                 break
             indexes.insert(0, index)
             if (previous := self._next(index, -1)) is None or scan.word(index - 1) == "e":
@@ -241,7 +247,7 @@ class NameReader:
             return shape is Shape.SURNAME and self.shape(last) is not Shape.GIVEN
         if (word,) in self._lexicon.places and index > last + 1 and shape is not Shape.WORDLIKE:
             return False
-        if shape in _NAMES:
+        if shape in _NAMES or (scan.gaps[index] == "-" and previous.istitle() and shape is Shape.UNKNOWN):
             return True
         if written.islower() and not previous.islower():
             surname = word in self._lexicon.wordlike_surnames or len(previous) == 1
@@ -254,17 +260,23 @@ class NameReader:
             if index > last + 1 and self._casual:  # `a sirlei de sorocaba`
                 return written.istitle() or scan.words[index - 1] in _FOREIGN_LINKS
             return written.isupper() == previous.isupper() or len(previous) == 1 or len(word) > 5
-        return not new_line and word not in BESIDE_A_NAME and self._takes_word(last, index, capitals)
+        return not new_line and self._takes_word(last, index, capitals)
 
     def _takes_word(self, last: int, index: int, capitals: bool) -> bool:
         """Whether an ordinary word is the name's next part."""
         scan = self.scan
-        written, previous = scan.written(index), scan.written(last)
+        word, written, previous = scan.words[index], scan.written(index), scan.written(last)
+        # `Boa Morte`, `Bom Jesus`
+        opens = word in ("boa", "bom") and index == last + 1 and scan.word(index + 1) not in BESIDE_A_NAME
+        if word in BESIDE_A_NAME and not opens:
+            return False
+        if self._casual and index == last + 1 and len(word) > 3 and self._lexicon.is_only_english(word):
+            return word not in self._lexicon.everyday
         if len(previous) == 1:
             return written.istitle() and self.is_foreign(index)
         if written.isupper() != previous.isupper():
             return False
-        if index == last + 1:
+        if index == last + 1 or scan.words[index - 1] in _FOREIGN_LINKS:
             return capitals
         # `Maria das Virgens`, `JOSÉ DO CÉU PINTO`: a given name alone is not yet a whole name.
         given = self.shape(last) is Shape.GIVEN or self._lexicon.may_open_a_name(scan.words[last])

@@ -14,6 +14,7 @@ from lastro.privacy import public_names
 from lastro.privacy.findings import Finding, merged
 from lastro.privacy.lexicon import lexicon
 from lastro.privacy.names import BESIDE_A_NAME, Name, NameReader, Shape
+from lastro.privacy.proper_nouns import proper_nouns
 from lastro.privacy.scan import Phrases, Scan, stretches
 from lastro.privacy.words import fold, word_set
 
@@ -71,6 +72,7 @@ _MAIL_HEADER = re.compile(r"\n(?:de|para|cc|cco|from|to): .{1,300}")
 _ALIAS = re.compile(r",? \(?[oa] [\"“]([A-ZÀ-Ý][\w ]{1,30})[\"”]")
 _NICKNAMING = ("vulgo", "alcunha", "apelid", "conhecid")
 _CIVIL_STATUS = ("solteir", "casad", "divorciad", "viuv")
+_OF_PEOPLE = ("brasileir", "nascid", *_CIVIL_STATUS)
 _HONORIFICS = word_set("sr sra srta dr dra dona")
 _TITLES = _HONORIFICS | word_set("senhor senhora testemunha menor")
 _GENERATIONS = word_set("filho filha neto neta junior jr sobrinho")
@@ -94,7 +96,7 @@ def find_people(scan: Scan, known: Cast) -> tuple[list[Finding], Cast]:
     """The private names in a text, and the cast of its document with what this text adds."""
     reader = NameReader(scan)
     roles = sorted(_introduced(reader), key=lambda role: role[1])
-    named = _in_order([*(name for name, _ in roles), *reader.evident()])
+    named = _in_order([*(name for name, _ in roles), *reader.evident(), *proper_nouns(reader)])
     public, certain, uncertain = _sorted_out(reader, named, {name.start: sure for name, sure in roles})
     cast = Cast(
         introduced=known.introduced.union(*map(_pairs, certain)),
@@ -161,7 +163,7 @@ def _introduced(reader: NameReader) -> Iterator[tuple[Name, bool]]:
         if last >= 0 and apart and (name := reader.ending(last)):
             shapes = {reader.shape(index) for index in name.indexes}
             if shapes - {Shape.ORDINARY, Shape.WORDLIKE, Shape.INITIAL} or (
-                len(name.words) > 1 and (shapes != {Shape.ORDINARY} or cue["phrase"].startswith("brasileir"))
+                len(name.words) > 1 and (shapes != {Shape.ORDINARY} or cue["phrase"].startswith(_OF_PEOPLE))
             ):
                 yield name, True
 

@@ -99,7 +99,7 @@ _AFTER_CARD = re.compile(
 )
 
 _DIGIT_WORDS = word_set("zero um uma dois duas tres quatro cinco seis meia sete oito nove")
-_NUMBER_WORDS = _DIGIT_WORDS | word_set("""
+NUMBER_WORDS = _DIGIT_WORDS | word_set("""
     dez onze doze treze catorze quatorze quinze dezesseis dezessete dezoito dezenove vinte trinta quarenta
     cinquenta sessenta setenta oitenta noventa cem cento duzentos trezentos quatrocentos quinhentos seiscentos
     setecentos oitocentos novecentos
@@ -137,12 +137,12 @@ def _search(plain: str, shapes: _Shapes, spans: list[tuple[int, int]]) -> Iterat
 def _dictated(scan: Scan) -> Iterator[Finding]:
     """`nove oito sete meia cinco`. An amount in words has a unit, and an `e` between nearly all its words."""
     position = 0
-    for first in scan.where(_NUMBER_WORDS):
+    for first in scan.where(NUMBER_WORDS):
         if first < position:
             continue
         last, groups, index = first, 1, first + 1
         while index - last <= 2 and scan.word(index) and _DICTATED_GAP.fullmatch(scan.gaps[index]):
-            if scan.words[index] in _NUMBER_WORDS:
+            if scan.words[index] in NUMBER_WORDS:
                 groups += (scan.words[index - 1] != "e") + len(digits_of(scan.gaps[index]))
                 last = index
             elif scan.words[index] not in _SPOKEN_MARKS:
