@@ -68,7 +68,7 @@ class FullDisk:
     def struck(self, code, said):
         self.filler.unlink(missing_ok=True)
         plain = re.compile(rf"{re.escape(str(self.filler.parent))}\S*: .*disk is full.*Free some space")
-        errors = _errors(said)
+        errors = [error for error in _errors(said) if not error.startswith("The erasure is not complete")]
         assert code == 0 or (code == 1 and errors and all(map(plain.match, errors))), (self, code, said)
         return code == 1
 

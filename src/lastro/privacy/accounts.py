@@ -24,7 +24,7 @@ _QUALITIES = word_set(
 _USER_NAME = Phrases(
     "login, usuario, user, username, nick, insta, instagram, ig, face, facebook, tiktok, twitter, telegram,"
     "skype, discord, perfil, rede, arroba, email, e-mail, gmail, hotmail, outlook",
-    r"(?: (?:d[aeo] [a-z]{1,12}|del[ae]|la|aqui))?(?P<link> eh?:?| era| ?:|) "
+    r"(?: (?:[dn][aeo] [a-z]{1,12}|del[ae]|la|aqui))?(?P<link> eh?:?| era| ?:|) "
     r"(?:o |arroba )?(?P<value>[a-z][\w.-]{2,40}(?<![.-]))",
 )
 _HANDLE = re.compile(r"@(?<![\w.]@)[a-z_][\w.]{1,40}(?<!\.)")
