@@ -179,6 +179,7 @@ def test_a_conversation_keeps_its_roles_and_loses_its_people(text, masked):
         "«lucas mato grosso» cpf «111.444.777-35»",
         "tentei «ab12cd», «A7K2-99XZ» e «lobo#4412», login «mfsilva»",
         "meu usuario no portal é «jsantos84»",
+        "vale a sumula331, o tema1046 ou o «lobo4471x»?",
         "tel «oitenta e cinco 98700 1122», pedido «8821 e 8822»",
         "«14.07.1988» eh a data dela",
         "na «rua das acacias cento e vinte casa dois» hoje, «bairro jd ipanema»",

@@ -14,11 +14,13 @@ from lastro.privacy.words import NOT_NAMES, PARTICLES
 
 _MIXED = re.compile(r"[0-9_](?:(?<=[a-z#].)|[a-z]|-[a-z\d]\b)")
 _CODE = re.compile(r"(?<![\w§])[a-z\d]{1,40}(?:(?:[-_#]|(?<![a-z]{3}):)[a-z\d]{1,40}){0,8}")
-# Measures, hours, ranges and ordinals; a model or a form with a short number; an error's code.
+# Measures, hours, ranges and ordinals; a model or a form with a short number; an error's code; a citation
+# typed with no space.
 _HARMLESS_CODE = re.compile(
     r"\d{1,4}[a-z]{0,12}(?:[-:]\d{2,4}[a-z]{0,6})?|\d\d?(?:[:h-]\d\d?[a-z]{0,3}){1,3}"
     r"|\d{1,4}(?:[xa]\d{1,4}){1,3}[a-z]{0,2}|(?:\d{1,3}|20\d\d)-[a-z\d]"
     r"|[a-z-]{1,40}\d{0,2}[a-z]?|[a-z]{1,3}-?\d{3,4}|0x\w+"
+    r"|(?:lei|decreto|artigo|sumula|tema|resolucao|portaria)\d{1,5}"
 )
 _OF_A_PRODUCT = re.compile(r"\b(?:modelo|cupom|erro|versao|ref|sku|produto)(?: eh?| o|:)? $")
 _OLD_DATE = re.compile(
