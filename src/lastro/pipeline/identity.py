@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain, islice
-from operator import itemgetter
 from pathlib import Path
 
 from lastro.editors import as_saved
@@ -52,7 +51,7 @@ class Source:
     def results(self) -> list[Text | InputError]:
         return list(read_file(self.found.path, data=self.data))
 
-    @property
+    @cached_property
     def texts(self) -> list[Text]:
         return [result for result in self.results if isinstance(result, Text)]
 
@@ -224,9 +223,7 @@ class Identifier:
         if source.texts[0].record_id is not None:
             return self._moved_records(source.texts, absent)
         body = source.texts[0].body
-        own = sketch(body)
-        likely = sorted(((len(own & self._sketch(group)), group) for group in absent), key=lambda e: -e[0])
-        unclaimed = (self._unclaimed(group) for shared, group in likely if shared)
+        unclaimed = map(self._unclaimed, self._likeliest(body, absent))
         return self._most_alike(body, islice(filter(None, unclaimed), CANDIDATES_COMPARED))
 
     def _kin(self, source: Source) -> Group:
@@ -235,9 +232,7 @@ class Identifier:
         if not withheld or not source.texts or source.texts[0].record_id is not None:
             return []
         body, kin = source.texts[0].body, []
-        own = sketch(body)
-        likely = sorted(((len(own & self._sketch(group)), group) for group in withheld), key=lambda e: -e[0])
-        for _, group in filter(itemgetter(0), likely[:CANDIDATES_COMPARED]):
+        for group in self._likeliest(body, withheld)[:CANDIDATES_COMPARED]:
             old = self._single_text(group)
             is_gone = group[0].deleted or is_missing(
                 Path(group[0].origin or self._vault.sources / group[0].source)
@@ -291,6 +286,12 @@ class Identifier:
             for origin, g in self._without_original
             if origin.name == path.name or origin.parent == path.parent
         ]
+
+    def _likeliest(self, body: str, groups: Iterable[Group]) -> list[Group]:
+        """Those whose sketch shares anything with the text's, the one that shares most first."""
+        own = sketch(body)
+        scored = sorted(((len(own & self._sketch(group)), group) for group in groups), key=lambda e: -e[0])
+        return [group for shared, group in scored if shared]
 
     def _sketch(self, group: Group) -> frozenset[int]:
         if (slug := group[0].slug) not in self._sketches:

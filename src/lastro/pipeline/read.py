@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from pathlib import Path
 
 from lastro.errors import InputError
 from lastro.model import Text
@@ -26,6 +25,7 @@ from lastro.vault.folder import FULL_TEXT, Vault
 from lastro.vault.manifest import Extraction, Manifest
 from lastro.vault.transaction import Transaction
 from lastro.vault.versions import Versions
+from lastro.vault.writing import has_bytes
 
 log = logging.getLogger(__name__)
 
@@ -148,7 +148,7 @@ def _keep(vault: Vault, identity: Identity, before: Manifest, transaction: Trans
     """Copies the file into `sources/` if it is outside, and keeps it and whatever it replaces as versions."""
     source, name, versions = identity.source, before.history_name, Versions(vault)
     path, former = vault.sources / identity.name, vault.sources / before.source
-    in_place = not identity.is_copied or (former == path and _has(path, source.data))
+    in_place = not identity.is_copied or (former == path and has_bytes(path, source.data))
     if in_place and not identity.is_changed and versions.holds(name, source.hash):
         return []
     history = versions.history(name)
@@ -171,10 +171,6 @@ def _keep(vault: Vault, identity: Identity, before: Manifest, transaction: Trans
         f"{before.slug}: {path.name} is a new version, and {what} kept. "
         f"`lastro restore {before.slug} {replaced.number}` goes back."
     ]
-
-
-def _has(path: Path, data: bytes) -> bool:
-    return path.is_file() and path.read_bytes() == data
 
 
 def is_current(vault: Vault, source: Source, known: list[Listing]) -> bool:

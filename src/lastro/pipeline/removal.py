@@ -59,9 +59,14 @@ def require_slugs(vault: Vault, slugs: Sequence[str]) -> None:
     known = vault.slugs()
     for slug in slugs:
         if slug not in known:
-            close = get_close_matches(slug, known, n=3)
-            cure = f"Did you mean {' or '.join(close)}?" if close else "`lastro status` lists them."
+            cure = suggestion_for(slug, known)
             raise UsageError(f"{slug}: the vault has no such document. {cure}")
+
+
+def suggestion_for(name: str, known: Sequence[str]) -> str:
+    """What to tell someone who named a document that the vault lacks."""
+    close = get_close_matches(name, known, n=3)
+    return f"Did you mean {' or '.join(close)}?" if close else "`lastro status` lists them."
 
 
 def delete_missing(

@@ -2,10 +2,9 @@
 
 import re
 from difflib import SequenceMatcher
-from functools import cache
 
 from lastro.privacy import find_personal
-from lastro.privacy.dictionary import Dictionary
+from lastro.privacy.lexicon import lexicon
 from lastro.privacy.words import fold
 from lastro.vault.likeness import overlap
 
@@ -57,7 +56,7 @@ def _parties(text: str) -> set[Name]:
 def _is_proper(phrase: str) -> bool:
     """A company, or a name with a word that is neither Portuguese nor an acronym."""
     words = (word for word in phrase.split() if not (word.isupper() and len(word) <= 5))
-    return bool(_COMPANY.search(phrase)) or any(fold(word) not in _dictionary() for word in words)
+    return bool(_COMPANY.search(phrase)) or any(fold(word) not in lexicon().portuguese for word in words)
 
 
 def _lacking(names: set[Name], others: set[Name], other_text: str) -> set[Name]:
@@ -84,8 +83,3 @@ def _edges(text: str, chars: int) -> str:
 def _words(text: str) -> Name:
     joined = re.sub(r"(?<=\d)[./-](?=\d)", "", " ".join(fold(text).split()))
     return tuple(re.findall(r"[^\W_]+", _GENERATION.sub(r"\1", joined)))
-
-
-@cache
-def _dictionary() -> Dictionary:
-    return Dictionary("pt")

@@ -1,7 +1,6 @@
 """Lists a document's kept versions, and puts one of them, or an uploaded file, in the place of its source."""
 
 from dataclasses import dataclass
-from difflib import get_close_matches
 from pathlib import Path, PurePosixPath
 
 from pydantic import BaseModel
@@ -13,6 +12,7 @@ from lastro.pipeline.chats.exports import SEPARATOR, Export, Exports
 from lastro.pipeline.chats.likeness import contents_by_slug, contents_of
 from lastro.pipeline.ingest import ingest
 from lastro.pipeline.paying import Payment
+from lastro.pipeline.removal import suggestion_for
 from lastro.pipeline.report import Report, Request
 from lastro.pipeline.workspace import Workspace
 from lastro.settings import Settings
@@ -158,8 +158,7 @@ def _subject(vault: Vault, slug: str) -> _Subject:
             )
             return _Subject(slug, export, is_live, Versions(vault, chats=True))
     if slug not in slugs:
-        close = get_close_matches(slug, [*slugs, *(export.name for export in exports)], n=3)
-        cure = f"Did you mean {' or '.join(close)}?" if close else "`lastro status` lists them."
+        cure = suggestion_for(slug, [*slugs, *(export.name for export in exports)])
         raise UsageError(f"{slug}: the vault has no such document, and has kept none. {cure}")
     manifest = vault.last_manifest(slug)
     return _Subject(

@@ -14,7 +14,7 @@ from pathlib import Path
 from lastro.errors import InputError, is_lack_of_room
 from lastro.vault.naming import digest
 from lastro.vault.plans import PLAN, NotUndoneError, complete, discard, place_on, reads_as, recover, set_aside
-from lastro.vault.writing import WriteRefusedError, refusing, require_writable, write_durably
+from lastro.vault.writing import WriteRefusedError, has_bytes, refusing, require_writable, write_durably
 
 __all__ = ["EditedMeanwhileError", "Transaction", "place_on", "recover"]
 
@@ -63,7 +63,7 @@ class Transaction:
         """The caller holds the vault's lock. Raises WriteRefusedError if it cannot be done."""
         with refusing():
             changed = {
-                path: data for path, data in self._writes.items() if self._moves or not _holds(path, data)
+                path: data for path, data in self._writes.items() if self._moves or not has_bytes(path, data)
             }
             deletions = [path for path in self._deletions if path not in self._writes]
             if changed or deletions or self._moves:
@@ -131,7 +131,3 @@ class Transaction:
 
     def _name(self, path: Path) -> str:
         return path.relative_to(self._root).as_posix()
-
-
-def _holds(path: Path, data: bytes) -> bool:
-    return path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data

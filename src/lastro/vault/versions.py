@@ -15,7 +15,7 @@ from lastro.vault.folder import Vault, now
 from lastro.vault.manifest import Record
 from lastro.vault.naming import digest
 from lastro.vault.transaction import Transaction
-from lastro.vault.writing import write_atomically
+from lastro.vault.writing import has_bytes, write_atomically
 
 # Raw chats are nowhere but under `sources/conversations/`, which users protect.
 CHAT_VERSIONS = ".versions"
@@ -146,7 +146,7 @@ class Versions:
 
     def overwrite(self, name: str, path: Path, data: bytes, transaction: Transaction) -> Version | None:
         """Writes a document's file in `sources/`, and gives the version that keeps what was there."""
-        if path.is_file() and path.read_bytes() == data:
+        if has_bytes(path, data):
             return None
         kept = self._displace(name, path, transaction)
         transaction.write(path, data)
@@ -175,7 +175,7 @@ class Versions:
         transaction.write(self.record_path(history.name), f"{text}\n")
 
     def _store(self, path: Path, data: bytes, transaction: Transaction) -> None:
-        if path.is_file() and path.read_bytes() == data:
+        if has_bytes(path, data):
             return
         if self._chats:
             write_atomically(path, data)  # the transaction would stage it outside `sources/`

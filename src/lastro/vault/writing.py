@@ -51,6 +51,10 @@ def require_writable(folder: Path) -> None:
         return
 
 
+def has_bytes(path: Path, data: bytes) -> bool:
+    return path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data
+
+
 def write_atomically(path: Path, data: bytes) -> None:
     """The file's drafts have a folder of their own, so that a killed writer's is found with no search."""
     path.parent.mkdir(parents=True, exist_ok=True)

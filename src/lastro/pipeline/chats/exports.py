@@ -81,9 +81,11 @@ class Exports:
         return {self.place_of(each.path): each.path for each in found}
 
     def placed(self, export: Export, target: Path, label: str, content: str) -> Export:
-        above = (each for each in target.parents if each.is_relative_to(self._vault.conversations))
-        folders = tuple(map(self.place_of, above))
+        folders = tuple(map(self.place_of, self.folders_above(target)))
         return export.but(label=label, place=self.place_of(target), content=content, folders=folders)
+
+    def folders_above(self, path: Path) -> list[Path]:
+        return [folder for folder in path.parents if folder.is_relative_to(self._vault.conversations)]
 
     def is_behind(self, export: Export, place: Path) -> bool:
         """Whether its file is that place, or may be in that folder."""

@@ -102,20 +102,18 @@ def _follow_folders(workspace: Workspace, found: Sequence[Found], choices: Choic
     ):
         return
     present = {
-        exports.place_of(folder) for path in exports.files().values() for folder in _above(vault, path)
+        exports.place_of(folder)
+        for path in exports.files().values()
+        for folder in exports.folders_above(path)
     }
     lost = {name: set(each.folders or ()) - present for name, each in withheld.items()}
     used = {folder for each in known for folder in each.folders or ()}
     for export, _, target in identified(workspace, found, choices, Report()) if any(lost.values()) else ():
-        new = [each for each in _above(vault, target) if exports.place_of(each) not in used]
+        new = [each for each in exports.folders_above(target) if exports.place_of(each) not in used]
         if lost.get(export.name) and new:
             off = turned_off(withheld[export.name].all_switches)
             off = {name: on for name, on in off.items() if name not in choices.switches}
             record_choices(vault, new[: len(lost[export.name])][-1:], off)
-
-
-def _above(vault: Vault, path: Path) -> list[Path]:
-    return [folder for folder in path.parents if folder.is_relative_to(vault.conversations)]
 
 
 def _remember_texts(workspace: Workspace, found: Sequence[Found], choices: Choices) -> None:

@@ -5,7 +5,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from difflib import get_close_matches
 from pathlib import Path
 
 from lastro.conversations import Shape
@@ -15,6 +14,7 @@ from lastro.pipeline.discovery import located
 from lastro.pipeline.erasure.cutting import Item, items_in
 from lastro.pipeline.erasure.logs import logged_owners
 from lastro.pipeline.erasure.unread import present_places
+from lastro.pipeline.removal import suggestion_for
 from lastro.vault.documents import Document
 from lastro.vault.folder import Vault
 from lastro.vault.manifest import Manifest
@@ -127,8 +127,7 @@ class Scope:
         elif any(name in self.export_with(label) for label in self.logged_labels):
             self.exports.add(name)
         else:
-            close = get_close_matches(name, [*self.entries, *self.all_exports], n=3)
-            cure = f"Did you mean {' or '.join(close)}?" if close else "`lastro status` lists them."
+            cure = suggestion_for(name, [*self.entries, *self.all_exports])
             raise UsageError(f"{name}: the vault has no such document, export or source. {cure}")
 
     def _path(self, name: str) -> Path | None:
