@@ -9,7 +9,7 @@ from lastro import search as searching
 from lastro.citations import Checks
 from lastro.errors import UsageError
 from lastro.filings import Filing, Verifier, day_of
-from lastro.model import Hit, Text
+from lastro.model import Hits, Text
 from lastro.search import QueryVectors
 from lastro.settings import Settings, load_settings
 from lastro.stores import open_store
@@ -47,7 +47,7 @@ class Index:
         mode: Literal["hybrid", "dense", "keyword"] = "hybrid",
         max_chars: int | None = None,
         rerank: bool = False,
-    ) -> list[Hit]:
+    ) -> Hits:
         """The articles, clauses and sections that match a query, best first.
 
         >>> with lastro.Index("vault") as index:
@@ -71,7 +71,7 @@ class Index:
         filters = _in_vocabulary(filters, self._settings)
         return self._find(query, k=k, filters=filters, mode=mode, max_chars=max_chars, rerank=rerank)
 
-    def _find(self, query: str, **options: Any) -> list[Hit]:
+    def _find(self, query: str, **options: Any) -> Hits:
         return searching.search(self._store, self._settings, query, **options)
 
     def facets(

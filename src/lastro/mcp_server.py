@@ -17,7 +17,7 @@ from lastro import api
 from lastro.citations import Checks
 from lastro.errors import LastroError
 from lastro.filings import Filing, Verifier, day_of
-from lastro.model import Hit, Text
+from lastro.model import Hits, Text
 from lastro.pipeline.views.library import library_of
 from lastro.pipeline.views.masked_hits import MaskedHits
 from lastro.pipeline.views.showing import search_shown
@@ -40,7 +40,7 @@ READS_ONLY = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 class _IndexForModels(api.Index):
     """Leaves out private and sealed documents."""
 
-    def _find(self, query: str, **options: Any) -> list[Hit]:
+    def _find(self, query: str, **options: Any) -> Hits:
         if not (self._vault.exists or self._store.is_empty()):
             raise LastroError(
                 f"{self._vault.root}: the vault is not here, and only it tells which documents are private. "

@@ -1,7 +1,7 @@
 """The plain values that flow through the product: text, chunks, passages, points and hits."""
 
 from bisect import bisect_right
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, Protocol
 
@@ -10,6 +10,8 @@ Role = Literal["body", "toc", "bibliography", "paratext"]
 RemovalReason = Literal[
     "running_header", "page_number", "line_number", "struck_out", "navigation", "hidden", "scrawl"
 ]
+# Whether the library answers a query.
+Answered = Literal["yes", "doubtful", "no"]
 # Whose words a passage of a decision is. `formal` is its caption, signatures and certificates.
 Voice = Literal["holding", "report", "quotation", "dissent", "separate_opinion", "formal"]
 
@@ -189,3 +191,39 @@ class Hit:
     start: int | None
     end: int | None
     metadata: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Absent:
+    """A citation of the query that no document in view is or cites.
+
+    Attributes:
+        id, text: Its id, such as `lei-8078-1990:art-49`, and how the query spells it.
+        wording: The official wording, if `lastro reference update` has downloaded it.
+        origin: The address of that wording.
+    """
+
+    id: str
+    text: str
+    wording: str | None = None
+    origin: str | None = None
+
+
+class Hits(list[Hit]):
+    """A search's hits, best first, and whether the library answers the query.
+
+    >>> with lastro.Index("vault") as index:
+    ...     index.search("o juiz pode reduzir a multa?").found
+    'yes'
+
+    Attributes:
+        found: `yes`, `doubtful` or `no`. With `no` the hits are only the least bad.
+        reason: Why, in a sentence.
+        absent: What the query cites and the library lacks.
+    """
+
+    def __init__(
+        self, hits: Iterable[Hit], found: Answered, reason: str, absent: Iterable[Absent] = ()
+    ) -> None:
+        super().__init__(hits)
+        self.found, self.reason, self.absent = found, reason, list(absent)

@@ -8,7 +8,7 @@ from typing import Literal, get_args
 from lastro.embedding.keywords import query_keywords, terms
 from lastro.errors import LastroError, UsageError
 from lastro.messages import Message
-from lastro.model import Hit, KeywordVector
+from lastro.model import Hit, Hits, KeywordVector
 from lastro.search.budget import Found, within_budget
 from lastro.search.cited import tiers_for
 from lastro.search.distinct import count_alike, distinct
@@ -45,7 +45,7 @@ def search(
     max_chars: int | None = None,
     rerank: bool = False,
     without: Collection[str] = (),
-) -> list[Hit]:
+) -> Hits:
     """The `k` best distinct units. With `max_chars`, as much of them as fits in that many characters.
 
     `without` holds the slugs of documents to leave out.
@@ -80,7 +80,9 @@ def search(
     count_alike(store, found, among)
     hits = [one.hit for one in found] if max_chars is None else within_budget(found, max_chars)
     _mark_words(hits, query)
-    return hits
+    return (
+        Hits(hits, "yes", Message("search.answered")) if hits else Hits([], "no", Message("search.no_hits"))
+    )
 
 
 def _mark_words(hits: list[Hit], query: str) -> None:

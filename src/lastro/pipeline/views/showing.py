@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from lastro.model import Hit
+from lastro.model import Hit, Hits
 from lastro.pipeline.views.withholding import Withholding
 from lastro.search import search
 from lastro.stores import VectorStore
@@ -23,7 +23,7 @@ def may_be_shown(withholding: Withholding, slug: str, stage: str | None = None) 
 
 def search_shown(
     store: VectorStore, withholding: Withholding, query: str, stage: str | None = None, **options: Any
-) -> list[Hit]:
+) -> Hits:
     """Runs `search` without the withheld documents: they use up no places, and no hit names one."""
     is_shown: Callable[[str], bool] = cache(lambda slug: may_be_shown(withholding, slug, stage))
     without: set[str] = set()
