@@ -1,5 +1,6 @@
 """The Python API. What `lastro` exports is the public surface; every other module may change."""
 
+import copy
 import os
 from collections.abc import Iterable, Mapping
 from datetime import date
@@ -9,8 +10,10 @@ from lastro import search as searching
 from lastro.citations import Checks
 from lastro.errors import UsageError
 from lastro.filings import Filing, Verifier, day_of
+from lastro.folders import View
 from lastro.model import Hits, Text
 from lastro.search import QueryVectors
+from lastro.search.in_view import in_view
 from lastro.settings import Settings, load_settings
 from lastro.stores import open_store
 from lastro.vault.vault import Vault
@@ -28,15 +31,30 @@ class Index:
 
     Args:
         vault: The vault's folder, or its loaded settings. By default `VAULT_PATH`, else `./vault`.
+        folders: Folders of `sources/`. The index then acts as if the vault held nothing else.
 
     Raises:
         UsageError: A setting is wrong, or a newer Lastro wrote the vault.
     """
 
-    def __init__(self, vault: str | os.PathLike[str] | Settings | None = None) -> None:
+    def __init__(
+        self, vault: str | os.PathLike[str] | Settings | None = None, *, folders: Iterable[str] | None = None
+    ) -> None:
         self._settings = vault if isinstance(vault, Settings) else load_settings(vault)
         self._vault = Vault(self._settings)
-        self._store = open_store(self._settings)
+        self._view = View.of(folders)
+        self._store = in_view(open_store(self._settings), self._view)
+
+    def within(self, folders: Iterable[str] | None) -> Self:
+        """This index, limited to these folders too. It shares the open store, so make one for each request.
+
+        >>> with lastro.Index("vault") as index:
+        ...     len(index.within(["clientes/acme"]).search("multa"))
+        0
+        """
+        limited, view = copy.copy(self), View.of(folders)
+        limited._view, limited._store = self._view.narrowed(view), in_view(self._store, view)
+        return limited
 
     def search(
         self,

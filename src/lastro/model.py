@@ -179,6 +179,7 @@ class Hit:
         pages: The pages that the text is on; empty for a format without pages.
         start, end: Where the text is in the extracted document; None if a person edited it.
         metadata: The chunk's frontmatter, its citations, and `why` it ranked.
+        id: What `Index.unit` takes. It lasts while the chunk's text stays the same.
     """
 
     document: str
@@ -191,6 +192,23 @@ class Hit:
     start: int | None
     end: int | None
     metadata: dict[str, Any]
+    id: str = ""
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    """A unit or an article that was asked for by its id, with what surrounds it in its document.
+
+    Attributes:
+        units: The unit itself. A long article has several.
+        before, after: Its neighbours, in the document's order.
+        other_documents: The other documents that hold the same article.
+    """
+
+    units: list[Hit]
+    before: list[Hit]
+    after: list[Hit]
+    other_documents: list[str]
 
 
 @dataclass(frozen=True)

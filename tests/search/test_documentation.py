@@ -3,7 +3,7 @@ from pathlib import Path
 
 import qdrant_client
 
-from lastro.stores.contract import INDEXES
+from lastro.stores.contract import FILTER_FIELDS, RANGE_FIELDS
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -25,4 +25,4 @@ def test_the_example_for_qdrant_client_finds_the_right_passage(add, client, monk
 def test_every_filter_field_is_documented():
     section = (DOCS / "search.md").read_text("utf-8").partition("## Filters")[2].partition("\n## ")[0]
     table = "".join(line for line in section.splitlines() if line.startswith("|"))
-    assert set(re.findall(r"`(\w+)`", table)) == set(INDEXES)
+    assert set(re.findall(r"`(\w+)`", table)) == {*FILTER_FIELDS, *RANGE_FIELDS}

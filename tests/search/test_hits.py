@@ -49,6 +49,7 @@ def test_a_hit_is_the_whole_unit_at_its_best_passage(add, find):
         start=100,
         end=100 + len(text),
         metadata=metadata | {"autor": "Ana", "_id": "7", "why": hit.metadata["why"]},
+        id=hit.id,
     )
     assert 0 < hit.score <= 1
 

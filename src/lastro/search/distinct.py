@@ -8,11 +8,12 @@ from lastro.search.budget import Found
 from lastro.search.ranking import RankedUnit
 from lastro.settings import Settings
 from lastro.stores import Selection, VectorStore
+from lastro.stores.contract import IN_FOLDERS
 
 # A hit's own fields, and those that only the index needs.
 NOT_METADATA = frozenset(
     {"document", "source", "title", "text", "passage", "pages", "start", "end"}
-    | {"fingerprint", "unit", "passage_start", "first_point"}
+    | {"fingerprint", "unit", "passage_start", "first_point", IN_FOLDERS}
 )
 
 
@@ -34,7 +35,7 @@ def distinct(store: VectorStore, units: list[RankedUnit], k: int, settings: Sett
                 key = payload.get("likeness") or payload["text"], str(payload.get("_id"))
                 documents.setdefault(key, set()).add(payload["document"])
                 if key not in found and len(found) < k:
-                    found[key] = Found(_hit(payload, unit), payload["passage_start"])
+                    found[key] = Found(hit_of(payload, unit.score, unit.why), payload["passage_start"])
     for key, (hit, _) in found.items():
         if "likeness" not in hit.metadata and (others := documents[key] - {hit.document}):
             hit.metadata["also_in"] = sorted(others)
@@ -54,17 +55,18 @@ def count_alike(store: VectorStore, found: list[Found], among: Selection) -> Non
             hit.metadata["count"] = store.count_chunks(among.having("likeness", [likeness]))
 
 
-def _hit(payload: Mapping[str, Any], unit: RankedUnit) -> Hit:
+def hit_of(payload: Mapping[str, Any], score: float, why: Mapping[str, object]) -> Hit:
     return Hit(
         document=payload["document"],
         source=payload["source"],
         title=payload["title"],
         text=payload["text"],
         passage=payload["passage"],
-        score=unit.score,
+        score=score,
         pages=payload.get("pages") or [],
         start=payload.get("start"),
         end=payload.get("end"),
         metadata={name: value for name, value in sorted(payload.items()) if name not in NOT_METADATA}
-        | {"why": dict(unit.why)},
+        | {"why": dict(why)},
+        id=payload["first_point"],
     )

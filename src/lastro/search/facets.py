@@ -1,9 +1,11 @@
 """Lists the values that a search can be filtered by."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
 from lastro.search.filters import check_field, check_positive, selection_for
 from lastro.stores import FILTER_FIELDS, Selection, VectorStore
+from lastro.stores.contract import STORED_AS
 
 
 def facets(
@@ -15,10 +17,11 @@ def facets(
     for name in names:
         check_field(name)
     among = selection_for(filters or {})
-    return {name: store.count_by(name, _but_for(name, among), limit) for name in names}
+    stored = {name: STORED_AS.get(name, name) for name in names}
+    return {name: store.count_by(field, _but_for(field, among), limit) for name, field in stored.items()}
 
 
 def _but_for(name: str, among: Selection) -> Selection:
     """The selection without this field's own filter, which would hide the field's other values."""
     any_of = {field: values for field, values in among.any_of.items() if field != name}
-    return Selection(any_of, within=among.within)
+    return replace(among, any_of=any_of)

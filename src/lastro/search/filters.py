@@ -6,11 +6,12 @@ from typing import get_args
 
 from lastro.amounts import amount
 from lastro.errors import UsageError
+from lastro.folders import folder_name
 from lastro.messages import Message
 from lastro.model import Kind, Role, Voice
 from lastro.search.query import as_indexed
 from lastro.stores import FILTER_FIELDS, Selection
-from lastro.stores.contract import RANGE_FIELDS, Bound, Values
+from lastro.stores.contract import RANGE_FIELDS, STORED_AS, Bound, Values
 
 FIXED_VALUES = {
     "kind": get_args(Kind),
@@ -41,7 +42,7 @@ def selection_for(filters: Mapping[str, object]) -> Selection:
         if comparison := COMPARISON.fullmatch(ALIASES.get(name, str(name))):
             within += [_bound(comparison[1], comparison[2], value) for value in _listed(name, wanted)]
         else:
-            any_of[name] = _values(name, wanted)
+            any_of[STORED_AS.get(name, name)] = _values(name, wanted)
     return Selection(any_of, within=within)
 
 
@@ -86,6 +87,8 @@ def _values(name: str, wanted: object) -> Values:
     if FILTER_FIELDS[name] is int:
         return [_number(name, value) for value in _listed(name, wanted)]
     texts = [_text(name, value) for value in _listed(name, wanted)]
+    if name == "folder":
+        return list(map(folder_name, texts))
     if name.startswith("numero_"):  # Lastro writes `8078`, and a lawyer `8.078`
         texts += [text.replace(".", "") for text in texts if DOTTED_NUMBER.fullmatch(text)]
         texts += [text.zfill(25) for text in texts if SHORT_CNJ_NUMBER.fullmatch(text)]

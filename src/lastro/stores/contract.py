@@ -11,11 +11,14 @@ from lastro.model import KeywordVector, Point
 
 DENSE = "dense"
 KEYWORDS = "keywords"
+# What the filter `folder` matches: a document's folder, and each one above it.
+IN_FOLDERS = "in_folders"
 
 # Each has a payload index. A field may hold a list of its type.
 FILTER_FIELDS: Mapping[str, type[str] | type[int]] = {
     "document": str,
     "source": str,
+    "folder": str,
     "kind": str,
     "role": str,
     "chunk_id": str,
@@ -68,9 +71,14 @@ FILTER_FIELDS: Mapping[str, type[str] | type[int]] = {
 }
 # The numbers that a filter can bound.
 RANGE_FIELDS = ("coverage_score", "ano", "pages")
+# The filters that match a payload field of another name.
+STORED_AS = {"folder": IN_FOLDERS}
 # The payload indexes, by Qdrant's names for their types.
 INDEXES: Mapping[str, str] = {
-    **{name: "integer" if kind is int else "keyword" for name, kind in FILTER_FIELDS.items()},
+    **{
+        STORED_AS.get(name, name): "integer" if kind is int else "keyword"
+        for name, kind in FILTER_FIELDS.items()
+    },
     "coverage_score": "float",
 }
 

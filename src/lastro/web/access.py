@@ -9,6 +9,7 @@ from typing import Protocol
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
+from lastro.folders import WHOLE_VAULT, View
 from lastro.messages import Message
 from lastro.web.login_throttle import Guesses
 
@@ -22,6 +23,7 @@ class Visitor:
     name: str | None
     # Whether they may spend money and change the vault.
     may_change: bool
+    view: View = WHOLE_VAULT
 
 
 class Gate(Protocol):

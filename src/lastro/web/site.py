@@ -3,12 +3,14 @@
 import threading
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Annotated
 
 from fastapi import Depends, Request
 from starlette.exceptions import HTTPException
 
 from lastro.api import Index
+from lastro.folders import View
 from lastro.messages import Message
 from lastro.pipeline.engine.stamps import Stamp, stamp_of
 from lastro.pipeline.review.library import Library
@@ -93,5 +95,22 @@ async def _editor(request: Request) -> Visitor:
     return require_editor(request)
 
 
+@dataclass(frozen=True)
+class Scope:
+    """What one visitor may see of the vault."""
+
+    settings: Settings
+    view: View
+    # Limited to the view already.
+    index: Index
+
+
+def _scope(request: Request) -> Scope:
+    site: Site = request.app.state.site
+    view = visitor.view if (visitor := visitor_of(request)) else View(())
+    return Scope(site.settings, view, site.index.within(view.folders))
+
+
+InView = Annotated[Scope, Depends(_scope)]
 TheSite = Annotated[Site, Depends(_site)]
 Editor = Annotated[Visitor, Depends(_editor)]

@@ -22,13 +22,15 @@ from lastro.pipeline.views.page_flags import open_doubts, with_doubts
 from lastro.pipeline.views.section_roles import Roles
 from lastro.settings import ChunkingSettings, Settings
 from lastro.stores import FILTER_FIELDS
+from lastro.stores.contract import IN_FOLDERS
 from lastro.vault.documents import ChunkFile, Document, text_hash
+from lastro.vault.folders import folder_of, folders_of
 from lastro.vault.manifest import UnitEntry
 from lastro.vault.naming import fingerprint
 from lastro.vault.pair_files import question_and_answer
 
 # Raise it when the payload changes shape, so that the points are loaded again.
-PAYLOAD_VERSION = 3
+PAYLOAD_VERSION = 4
 
 
 @dataclass(frozen=True)
@@ -92,6 +94,10 @@ class PointBuilder:
     def __init__(self, settings: Settings, document: Document) -> None:
         self._chunking = settings.chunking
         self._manifest = document.manifest
+        self._place = {
+            "folder": folder_of(document.vault, document.manifest),
+            IN_FOLDERS: folders_of(document.vault, document.manifest),
+        }
         self._roles = Roles(document.manifest)
         self._vocabulary = load_vocabulary(settings)
         self._doubts = open_doubts(document.manifest)
@@ -159,6 +165,7 @@ class PointBuilder:
         payload = _filterable(self._vocabulary.apply(file.readable_fields)) | {
             "document": manifest.slug,
             "source": manifest.file_name,
+            **self._place,
             "kind": manifest.kind,
             "chunk_id": file.entry.id,
             "edited": file.edited,

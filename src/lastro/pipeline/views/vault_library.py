@@ -14,12 +14,14 @@ from lastro.citations.ids import CONSTITUTION, SEPARATOR, TRANSITIONAL_ACT
 from lastro.citations.series import SERIES, entries_in
 from lastro.citations.sources import NO_LIBRARY, Book, Library, Wording
 from lastro.errors import LastroError
+from lastro.folders import View
 from lastro.messages import Message, message_of
 from lastro.pipeline.engine.state import StateIndex
 from lastro.pipeline.sources.statute_files import COPIED
 from lastro.pipeline.views.legal_texts import articles_in, as_in_source, legal_ids, wording_of
 from lastro.settings import Settings
 from lastro.vault.documents import Document
+from lastro.vault.folders import folders_of
 from lastro.vault.manifest import Manifest
 from lastro.vault.vault import Vault
 
@@ -29,16 +31,17 @@ _REASONING = ("voto", "relat", "fundamenta", "senten", "decis")
 log = logging.getLogger(__name__)
 
 
-def open_library(settings: Settings, for_model: bool) -> Library:
+def open_library(settings: Settings, for_model: bool, view: View) -> Library:
     with _passing_over():
         if (vault := Vault(settings)).exists:
-            return _VaultLibrary(settings, vault, for_model)
+            return _VaultLibrary(settings, vault, for_model, view)
     return NO_LIBRARY
 
 
 class _VaultLibrary:
-    def __init__(self, settings: Settings, vault: Vault, for_model: bool) -> None:
+    def __init__(self, settings: Settings, vault: Vault, for_model: bool, view: View) -> None:
         self._settings, self._vault, self._for_model = settings, vault, for_model
+        self._view = view
         self._reference = load_reference(settings)
         # By slug, the id and the Markdown of all that a document words.
         self._read: dict[str, tuple[Manifest, list[tuple[str, str]]]] = {}
@@ -76,7 +79,11 @@ class _VaultLibrary:
             for slug in self._vault.slugs():
                 with _passing_over():
                     head: Manifest = state.peek_head(slug)
-                    if head.removed or head.conversation:
+                    if (
+                        head.removed
+                        or head.conversation
+                        or not self._view.shows(folders_of(self._vault, head))
+                    ):
                         continue
                     if head.legal_ids is None:  # no ingest has verified it since an upgrade
                         text = self._vault.full_text(slug) or ""

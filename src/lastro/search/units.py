@@ -1,0 +1,89 @@
+"""Looks a unit or an article up by its id, with the units around it."""
+
+import uuid
+from collections.abc import Mapping, Sequence
+
+from lastro.errors import UsageError
+from lastro.messages import Message
+from lastro.model import Excerpt, Hit
+from lastro.search.cited import _provision_of
+from lastro.search.distinct import hit_of
+from lastro.search.filters import selection_for
+from lastro.stores import Selection, VectorStore
+from lastro.stores.contract import Payload
+
+# An id that has more passages than this in a document is that of a whole law.
+MOST_PASSAGES = 2_000
+MOST_DOCUMENTS = 100
+
+
+def excerpt(
+    store: VectorStore, id: str, *, neighbours: int = 0, among: Selection | None = None
+) -> Excerpt | None:
+    """What has this id, or None. `among` chooses between the documents that hold an article.
+
+    The id is a hit's, or a citation's, such as `lei-8078-1990:art-49`. That of a paragraph or an inciso
+    gives its whole article.
+    """
+    if isinstance(neighbours, bool) or not isinstance(neighbours, int) or neighbours < 0:
+        raise UsageError(Message("folders.bad_neighbours", value=repr(neighbours)))
+    points, others = _points_with(store, str(id).strip(), among or selection_for({}))
+    places = store.payloads(points, ["document", "first_point"])
+    if not places:
+        return None
+    wanted = {place["first_point"] for place in places.values()}
+    if len(wanted) == 1 and not neighbours:
+        return Excerpt(_hits(store, list(wanted)), [], [], others)
+    order = _units_in_order(store, places[min(places)]["document"])
+    # An ingest may have replaced the document meanwhile.
+    if not (own := [number for number, unit in enumerate(order) if unit in wanted]):
+        return None
+    return Excerpt(
+        _hits(store, [order[number] for number in own]),
+        _hits(store, order[max(own[0] - neighbours, 0) : own[0]]),
+        _hits(store, order[own[-1] + 1 : own[-1] + 1 + neighbours]),
+        others,
+    )
+
+
+def _points_with(store: VectorStore, id: str, among: Selection) -> tuple[list[str], list[str]]:
+    """The points that have the id in one document, and the other documents that have it."""
+    try:
+        return [str(uuid.UUID(id))], []
+    except ValueError:
+        provision = _provision_of(id)
+    if not provision:
+        return [], []
+    among = among.having("provision", [provision])
+    if not (documents := sorted(map(str, store.count_by("document", among, MOST_DOCUMENTS)))):
+        return [], []
+    return store.first_ids(among.having("document", documents[:1]), MOST_PASSAGES), documents[1:]
+
+
+def _units_in_order(store: VectorStore, slug: str) -> list[str]:
+    """The ids of a document's units, in the order in which they are read."""
+    places = store.points_of(slug, ["chunk_id", "unit", "start", "first_point"]).values()
+    units = {place["first_point"]: place for place in places}
+    if all(place.get("start") is not None for place in units.values()):
+        return sorted(units, key=lambda unit: units[unit]["start"])
+    # An edited chunk has no offsets. Its number is slower to read.
+    samples = {place["chunk_id"]: unit for unit, place in units.items()}
+    chunks = store.payloads(list(samples.values()), ["chunk_id", "chunk_numero"]).values()
+    numbers = {chunk["chunk_id"]: _number(chunk) for chunk in chunks}
+
+    def order(unit: str) -> tuple[float, str, int]:
+        chunk = units[unit]["chunk_id"]
+        return numbers.get(chunk, 0), chunk, units[unit]["unit"]
+
+    return sorted(units, key=order)
+
+
+def _number(chunk: Payload) -> float:
+    """A chunk with no number, such as a digest, comes last."""
+    number = chunk.get("chunk_numero")
+    return number if isinstance(number, int) else float("inf")
+
+
+def _hits(store: VectorStore, units: Sequence[str]) -> list[Hit]:
+    payloads: Mapping[str, Payload] = store.payloads(units) if units else {}
+    return [hit_of(payloads[unit], 1.0, {}) for unit in units if unit in payloads]
