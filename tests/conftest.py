@@ -18,6 +18,7 @@ pytest_plugins = [
     "tests.graphs",
     "tests.neo4j_server",
     "tests.qdrant_stand_in",
+    "tests.two_models",
 ]
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"

@@ -14,6 +14,7 @@ from lastro.folders import View
 from lastro.model import Hits, Text
 from lastro.search import QueryVectors
 from lastro.search.in_view import in_view
+from lastro.search.index_model import for_own_queries
 from lastro.settings import Settings, load_settings
 from lastro.stores import open_store
 from lastro.vault.vault import Vault
@@ -82,10 +83,10 @@ class Index:
             rerank: Whether a cross-encoder reorders the best hits. Its first use downloads the model.
 
         Raises:
-            UsageError: An argument is wrong, or the vault was indexed with another embedding model.
+            UsageError: An argument is wrong, or the settings name another embedding model than the index's.
             LastroError: Nothing is indexed, or the store or a model that the search needs is unavailable.
         """
-        self._vault.require_model(self._settings.embedding.model)
+        self._vault.require_known_format()
         filters = _in_vocabulary(filters, self._settings)
         return self._find(query, k=k, filters=filters, mode=mode, max_chars=max_chars, rerank=rerank)
 
@@ -157,13 +158,16 @@ def encode_query(text: str, vault: str | os.PathLike[str] | None = None) -> Quer
 
     Args:
         text: The query.
-        vault: The vault whose embedding model to use. By default `VAULT_PATH`, else `./vault`.
+        vault: The vault whose index tells the model. By default `VAULT_PATH`, else `./vault`.
+            With `QDRANT_URL`, the server's collection tells it, and the vault need not be here.
 
     Raises:
-        UsageError: The query is empty, or the vault was indexed with another embedding model.
+        UsageError: The query is empty, or the settings name another embedding model than the index's.
+        LastroError: The store is unavailable.
     """
     settings = load_settings(vault)
-    Vault(settings).require_model(settings.embedding.model)
+    with open_store(settings) as store:
+        settings = for_own_queries(store, settings)
     return searching.encode_query(text, settings)
 
 

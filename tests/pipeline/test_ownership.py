@@ -116,10 +116,6 @@ def test_a_program_that_only_searches_needs_no_vault_and_no_right_to_write(
     monkeypatch.setattr(server_collection, "TRUSTED_SECONDS", 0)
     with lastro.Index(tmp_path / "none") as index:
         assert "galpão" in index.search("galpão")[0].text
-        record = record_of(qdrant)
-        qdrant.client.update_collection("lastro", metadata={"lastro": record | {"embedding_model": "a/b"}})
-        with pytest.raises(lastro.LastroError, match="holds vectors of a/b"):
-            index.search("galpão")
         unmark(qdrant)
         assert index.search("galpão")
     make_format_1(user)

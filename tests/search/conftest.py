@@ -8,6 +8,7 @@ from lastro.embedding.keywords import passage_keywords, terms
 from lastro.model import Passage, Point, Unit
 from lastro.search import query
 from lastro.settings import Settings
+from lastro.settings.embedding import DEFAULT_MODEL
 from lastro.stores.server import ServerStore
 from lastro.stores.server_client import Connection
 
@@ -50,6 +51,7 @@ def unit_points(document, text, unit=0, dense=True, start=100, **fields):
             "first_point": point_id(0),
             "edited": start is None,
             "fingerprint": "f",
+            "embedding_model": DEFAULT_MODEL,
         }
         yield Point(
             point_id(offset),

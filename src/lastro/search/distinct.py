@@ -8,12 +8,12 @@ from lastro.search.budget import Found
 from lastro.search.ranking import RankedUnit
 from lastro.settings import Settings
 from lastro.stores import Selection, VectorStore
-from lastro.stores.contract import IN_FOLDERS
+from lastro.stores.contract import IN_FOLDERS, MODEL_FIELD
 
 # A hit's own fields, and those that only the index needs.
 NOT_METADATA = frozenset(
     {"document", "source", "title", "text", "passage", "pages", "start", "end"}
-    | {"fingerprint", "unit", "passage_start", "first_point", IN_FOLDERS}
+    | {"fingerprint", "unit", "passage_start", "first_point", IN_FOLDERS, MODEL_FIELD}
 )
 
 

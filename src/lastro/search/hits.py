@@ -13,6 +13,7 @@ from lastro.search.budget import Found, within_budget
 from lastro.search.cited import tiers_for
 from lastro.search.distinct import count_alike, distinct
 from lastro.search.filters import check_positive, selection_for
+from lastro.search.index_model import following_the_index
 from lastro.search.matches import matched_spans
 from lastro.search.query import clean_query, dense_vector, dense_vector_if_possible, warn_of_keywords_only
 from lastro.search.ranking import POOL, RankedUnit, Ranker, dense_weight
@@ -34,6 +35,7 @@ HEAD_START_SECONDS = 0.0005
 NO_DENSE_VECTORS = "No passage has a dense vector yet. Run `lastro ingest` when the model can be downloaded."
 
 
+@following_the_index
 def search(
     store: VectorStore,
     settings: Settings,

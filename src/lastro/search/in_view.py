@@ -27,7 +27,8 @@ class _LimitedStore:
         self._store, self._view = store, view
         # These tell of no document.
         self.exists, self.is_empty, self.has_dense = store.exists, store.is_empty, store.has_dense
-        self.without_dense, self.close = store.without_dense, store.close
+        self.without_dense, self.dense_sample = store.without_dense, store.dense_sample
+        self.close = store.close
 
     def nearest(self, vector: Sequence[float] | KeywordVector, among: Selection, limit: int) -> list[Match]:
         return self._store.nearest(vector, self._narrowed(among), limit)

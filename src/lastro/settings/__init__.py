@@ -4,15 +4,15 @@ import os
 from collections.abc import Mapping
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from pydantic import ValidationError
 
 from lastro.errors import UsageError
+from lastro.settings.embedding import EmbeddingSettings, model_of_vault
 from lastro.settings.file import read_toml
 from lastro.settings.llm import LlmSettings, with_environment
 from lastro.settings.services import (
-    EmbeddingSettings,
     GraphSettings,
     QdrantSettings,
     ScheduleSettings,
@@ -106,6 +106,9 @@ class Settings(PaidStageTables):
         """The folder of all that can be made again for free."""
         return self.vault / ".lastro"
 
+    def with_model(self, model: str) -> Self:
+        return self.model_copy(update={"embedding": self.embedding.following(model)})
+
     def enables(self, stage: str) -> bool:
         """Whether the paid stage is on for the documents that have no switch of their own."""
         return bool(getattr(self, ALL_PAID[stage].table or stage).enabled)
@@ -141,7 +144,7 @@ def load_settings(
             tables[table][key] = value
             origins[table, key] = variable
     try:
-        return Settings.model_validate({**tables, "vault": root})
+        settings = Settings.model_validate({**tables, "vault": root})
     except ValidationError as error:
         problems = [
             f"{origins.get(problem['loc'], file)}: {'.'.join(map(str, problem['loc']))}: "
@@ -150,6 +153,7 @@ def load_settings(
         ]
         # Not chained: pydantic's own message quotes the input, which may be a key.
         raise UsageError("; ".join(problems) + ". See docs/settings.md for the valid ones.") from None
+    return settings if settings.embedding.is_chosen else settings.with_model(model_of_vault(root))
 
 
 def _unknown(place: tuple[int | str, ...]) -> str:

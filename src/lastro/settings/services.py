@@ -1,4 +1,4 @@
-"""The tables of what the stages run on and serve: models, stores, search, the API and the schedules."""
+"""The tables of what the stages run on and serve: stores, search, the API and the schedules."""
 
 import re
 from typing import Literal
@@ -6,11 +6,6 @@ from typing import Literal
 from pydantic import Field, PositiveFloat, SecretStr, field_validator
 
 from lastro.settings.table import Table
-
-
-class EmbeddingSettings(Table):
-    # A name on Hugging Face, or a folder that holds the same files.
-    model: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 
 class QdrantSettings(Table):

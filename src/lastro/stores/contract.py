@@ -13,6 +13,8 @@ DENSE = "dense"
 KEYWORDS = "keywords"
 # What the filter `folder` matches: a document's folder, and each one above it.
 IN_FOLDERS = "in_folders"
+# The field of the payload that names the model of the point's dense vector.
+MODEL_FIELD = "embedding_model"
 
 # Each has a payload index. A field may hold a list of its type.
 FILTER_FIELDS: Mapping[str, type[str] | type[int]] = {
@@ -182,6 +184,10 @@ class VectorStore(Protocol):
 
     def has_dense(self) -> bool:
         """Whether any point has a dense vector."""
+        return self.dense_sample() is not None
+
+    def dense_sample(self) -> Payload | None:
+        """The `MODEL_FIELD`, if any, of some point with a dense vector. None if there is no such point."""
 
     def count_by_document(self, slugs: Sequence[str] | None = None) -> dict[str, int]:
         """The exact number of points of each document, or of each of these."""

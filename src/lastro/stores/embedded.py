@@ -19,6 +19,7 @@ from lastro.stores.contract import (
     IDS_PER_REQUEST,
     INDEXES,
     KEYWORDS,
+    MODEL_FIELD,
     Match,
     Payload,
     Selection,
@@ -175,10 +176,12 @@ class EmbeddedStore(VectorStore):
         with self._shard() as shard:
             return not (shard and shard.info().points_count)
 
-    def has_dense(self) -> bool:
+    def dense_sample(self) -> Payload | None:
         with_dense = edge.Filter(must=[edge.HasVectorCondition(DENSE)])
+        fields = [MODEL_FIELD]
+        request = edge.ScrollRequest(None, 1, with_dense, selector(fields), False)
         with self._shard() as shard:
-            return bool(shard and shard.scroll(edge.ScrollRequest(None, 1, with_dense, False, False))[0])
+            return next(iter(payloads_of(shard.scroll(request)[0], fields).values()), None) if shard else None
 
     def count_by_document(self, slugs: Sequence[str] | None = None) -> dict[str, int]:
         with self._reporting(), self._lease.if_open() as shard:

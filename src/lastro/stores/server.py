@@ -18,6 +18,7 @@ from lastro.stores.contract import (
     DENSE,
     IDS_PER_REQUEST,
     KEYWORDS,
+    MODEL_FIELD,
     Match,
     Payload,
     Selection,
@@ -129,7 +130,7 @@ class ServerStore(VectorStore):
     def nearest(self, vector: Sequence[float] | KeywordVector, among: Selection, limit: int) -> list[Match]:
         def query(it: Admission) -> list[Match]:
             if not isinstance(vector, KeywordVector):
-                self._collection.require_model(it, len(vector))
+                self._collection.require_dimensions(it, len(vector))
             response = self._client.query_points(
                 it.name,
                 _sparse(vector) if isinstance(vector, KeywordVector) else list(vector),
@@ -145,8 +146,13 @@ class ServerStore(VectorStore):
     def is_empty(self) -> bool:
         return not self._ids(None, 1)
 
-    def has_dense(self) -> bool:
-        return bool(self._ids(models.Filter(must=[HAS_DENSE]), 1))
+    def dense_sample(self) -> Payload | None:
+        def sample(it: Admission) -> Payload | None:
+            where = models.Filter(must=[HAS_DENSE])
+            records, _ = self._client.scroll(it.name, where, 1, with_payload=[MODEL_FIELD])
+            return next(iter(_by_id(records).values()), None)
+
+        return self._ask(sample, None)
 
     def count_by_document(self, slugs: Sequence[str] | None = None) -> dict[str, int]:
         def count(it: Admission) -> dict[str, int]:

@@ -94,7 +94,9 @@ class ServerCollection:
                     raise
             admission = self.admit(writing=True, fresh=True)
         assert admission
-        self.require_model(admission, dimensions)
+        if self.owner:
+            self.owner.require_model(admission.record)
+        self.require_dimensions(admission, dimensions)
         indexes: dict[str, Any] = {name: models.PayloadSchemaType(kind) for name, kind in INDEXES.items()}
         for name, index in self._like.payload_schema.items() if self._like else ():
             indexes[name] = index.params or index.data_type
@@ -102,10 +104,9 @@ class ServerCollection:
             if name not in admission.info.payload_schema:
                 self._client.create_payload_index(self.name, name, schema)
 
-    def require_model(self, admission: Admission, dimensions: int) -> None:
-        """Raises `StoreError` unless its dense vectors are of the model that the settings name."""
-        if self.owner:
-            self.owner.require_model(admission.record)
+    def require_dimensions(self, admission: Admission, dimensions: int) -> None:
+        if _vectors(admission.info)[DENSE].size != dimensions:  # it may have just been rebuilt
+            admission = self.admit(fresh=True) or admission
         if (stored := _vectors(admission.info)[DENSE].size) != dimensions:
             raise wrong_dimensions(self.place, stored, dimensions)
 

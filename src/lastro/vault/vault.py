@@ -18,6 +18,7 @@ from pydantic import ValidationError
 from lastro.errors import InputError, LastroError, UsageError
 from lastro.messages import Message
 from lastro.settings import SETTINGS_FILE, Settings
+from lastro.settings.embedding import DEFAULT_MODEL, FIRST_MODEL, VAULT_HEADER
 from lastro.text_io import as_saved
 from lastro.vault import conflicts
 from lastro.vault.gitignore import keep_out_of_git
@@ -64,10 +65,10 @@ class Vault:
         self.on_lock: Callable[[], None] | None = None
         self._manifests = self.records / "documents"
         self._deleted = self.records / "deleted"
-        self._header = self.records / "vault.json"
+        self._header = self.root / VAULT_HEADER
         self._staging = self.records / ".staging"
         self._lock = FileLock(self.derived / "vault.lock")
-        self._read_header()
+        self.require_known_format()
 
     @property
     def exists(self) -> bool:
@@ -79,6 +80,10 @@ class Vault:
         made = {self.chunks, self.pairs, self.held_back, self.kept, self.records, self.logs, self.derived}
         made.add(self.versions)
         return made | {self.root / name for name in (SETTINGS_FILE, "prompts", "reference", "evaluation")}
+
+    def require_known_format(self) -> None:
+        """Raises UsageError if a newer Lastro has written the vault."""
+        self._read_header()
 
     def require(self) -> None:
         if not self.exists:
@@ -105,7 +110,7 @@ class Vault:
             keep_out_of_git(self.root)
             if not self.exists:
                 self.sources.mkdir(exist_ok=True)
-                self._write_header()
+                self._write_header(first_model=DEFAULT_MODEL)
             elif upgrade and not self.id:
                 self._write_header()
             recover(self.root, self._staging)
@@ -127,8 +132,13 @@ class Vault:
             yield transaction
             transaction.commit()
 
-    def record_model(self, model: str | None) -> None:
-        self._write_header(embedding_model=model)
+    def record_model(self, model: str) -> None:
+        """Makes it the vault's model, which ends any switch. The caller holds the lock."""
+        first = self.first_model or FIRST_MODEL
+        self._write_header(embedding_model=model, first_model=first, next_model=None)
+
+    def record_next_model(self, model: str) -> None:
+        self._write_header(next_model=model)
 
     @property
     def id(self) -> str | None:
@@ -145,6 +155,16 @@ class Vault:
     def model(self) -> str | None:
         """The model whose vectors are in the index."""
         return self._read_header().get("embedding_model")
+
+    @property
+    def first_model(self) -> str | None:
+        """The model that the vault began with, and so that of any point too old to name its own."""
+        return self._read_header().get("first_model") or self.model
+
+    @property
+    def next_model(self) -> str | None:
+        """The model of a switch that is under way, or was cut short."""
+        return self._read_header().get("next_model")
 
     def require_model(self, model: str) -> None:
         if (recorded := self.model) not in (None, model):

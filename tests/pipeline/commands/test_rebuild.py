@@ -206,37 +206,3 @@ def test_neo4j_holds_each_document_throughout_and_loses_only_what_is_not_the_vau
     user.run("rebuild")
 
     assert neo4j.run(everything) == before
-
-
-@pytest.mark.parametrize("on_a_server", [False, True])
-def test_after_a_change_of_model_no_query_meets_the_other_models_vectors(
-    user, request, monkeypatch, on_a_server
-):
-    def die(_vault, model):
-        if model == settings.embedding.model:
-            raise StoreError("Killed after the switch.")
-        record_model(_vault, model)
-
-    qdrant = on_a_server and request.getfixturevalue("qdrant")
-    user.ingest()
-    settings, record_model = load_settings(user.vault), Vault.record_model
-    Vault(settings).record_model("older/model")
-    if qdrant:
-        record = qdrant.client.get_collection("lastro").config.metadata["lastro"]
-        qdrant.client.update_collection(
-            "lastro", metadata={"lastro": record | {"embedding_model": "older/model"}}
-        )
-
-    with monkeypatch.context() as patch:
-        patch.setattr(Vault, "record_model", die)
-        user.run("rebuild", code=1)
-    assert "lastro rebuild" in user.run("search", "galpão", code=2).err
-    if qdrant:
-        record = qdrant.client.get_collection("lastro").config.metadata["lastro"]
-        assert record["embedding_model"] == settings.embedding.model
-    else:
-        with pytest.raises(lastro.UsageError):
-            Vault(settings).require_model("older/model")
-
-    user.run("rebuild")
-    assert user.search("galpão", "--mode", "dense")

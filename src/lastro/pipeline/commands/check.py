@@ -19,11 +19,15 @@ from lastro.pipeline.stages.conversations.vertex import stale_exports
 from lastro.pipeline.stages.graph import GraphCheck
 from lastro.pipeline.views.points import PointBuilder, faults_of
 from lastro.settings import Settings
+from lastro.stores.contract import MODEL_FIELD
 from lastro.vault.documents import Document, text_hash
 from lastro.vault.naming import digest
 from lastro.vault.vault import FULL_TEXT
 
 EXCERPT_CHARS = 60
+
+# The fields that the load stage adds to a chunk's own.
+_OF_THE_LOAD = dict.fromkeys(("fingerprint", MODEL_FIELD))
 
 
 class Findings(BaseModel):
@@ -158,7 +162,7 @@ def _differences(
             unexpected.discard(projection.id)
             if (payload := stored.get(projection.id)) is None:
                 missing += 1
-            elif {**payload, "fingerprint": None} != {**projection.payload, "fingerprint": None}:
+            elif {**payload, **_OF_THE_LOAD} != {**projection.payload, **_OF_THE_LOAD}:
                 different += 1
     counts = {"missing": missing, "different": different, "left over": len(unexpected)}
     return ", ".join(f"{count} points {word}" for word, count in counts.items() if count)

@@ -26,6 +26,7 @@ def rebuild(settings: Settings) -> Report:
             workspace.claim_stores()
             if vault.model not in (None, settings.embedding.model):
                 load_encoder(settings.embedding)  # a mistyped name must not cost the index that works
+                vault.record_next_model(settings.embedding.model)
             report.documents = [manifest.slug for manifest in vault.manifests() if not manifest.removed]
             run_stages(workspace, [VERIFY], report.documents, report)
             run_stages(workspace, [EMBED], report.documents, report, force=True)
@@ -46,9 +47,6 @@ def _rebuild_qdrant(workspace: Workspace, report: Report) -> None:
             raise ModelUnavailableError(
                 f"The old index stays, as the new one would lack its dense vectors. {workspace.model_error}"
             )
-        if vault.model not in (None, model) and not workspace.settings.qdrant.url:
-            # Only the vault names the embedded store's model. If the run dies in the switch, neither is safe.
-            vault.record_model(f"{vault.model} or {model}")
     if vault.model not in (None, model):
         vault.record_model(model)
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from lastro.embedding import KNOWN_DIMENSIONS, model_dimensions
 from lastro.embedding.dense import DENSE_VERSION, dense_vectors
 from lastro.embedding.keywords import KEYWORDS_VERSION, passage_keywords
-from lastro.errors import ModelUnavailableError
+from lastro.errors import ModelUnavailableError, StoreError
 from lastro.messages import Message, message_of
 from lastro.model import Point
 from lastro.pipeline.engine.report import Outcome
@@ -15,8 +15,9 @@ from lastro.pipeline.engine.stage import Stage
 from lastro.pipeline.engine.workspace import Workspace
 from lastro.pipeline.stages.qdrant.embed import EMBED, embed_documents, passages_input
 from lastro.pipeline.views.points import PointBuilder, faults_of
+from lastro.search.index_model import model_of_index
 from lastro.settings import EmbeddingSettings, Settings
-from lastro.stores.contract import Payload
+from lastro.stores.contract import MODEL_FIELD, Payload
 from lastro.vault.documents import ChunkFile, Document
 from lastro.vault.naming import fingerprint
 
@@ -56,10 +57,12 @@ def _run(workspace: Workspace, documents: Sequence[Document], force: bool) -> It
     settings, store = workspace.settings, workspace.store
     what = documents[0].slug if len(documents) == 1 else Message("progress.documents", n=len(documents))
     log.info("%s", Message("progress.loading_index", what=what))
+    if (indexed := model_of_index(store, settings)) not in (None, model := settings.embedding.model):
+        raise StoreError(Message("models.index_of_another", indexed=indexed, model=model))
     store.create(dense_dimensions(workspace))
     embedded = workspace.ledger.marks(EMBED.name, (document.slug for document in documents))
     if any(embedded.values()) and not workspace.model_error and workspace.vault.model is None:
-        workspace.vault.record_model(settings.embedding.model)
+        workspace.vault.record_model(model)
     # A run that dies from here on leaves a mixture of versions, which no mark may vouch for.
     workspace.ledger.mark(LOAD.name, dict.fromkeys(document.slug for document in documents))
     updates = [_Update(workspace, document, force) for document in documents]
@@ -129,9 +132,10 @@ class _Update:
         projections = list(self._builder.project(file, self._workspace.tokenizer, self._workspace.passages))
         vectors = dense_vectors([projection.passage for projection in projections], self._workspace.vectors)
         mark = f"{made_from}/{len(projections) if all(vectors) else 'keywords'}"
+        added = {"fingerprint": mark, MODEL_FIELD: self._workspace.settings.embedding.model}
         for projection, dense in zip(projections, vectors, strict=True):
             keywords = passage_keywords(projection.passage, file.body)
-            yield Point(projection.id, dense, keywords, projection.payload | {"fingerprint": mark})
+            yield Point(projection.id, dense, keywords, projection.payload | added)
 
 
 def dense_dimensions(workspace: Workspace) -> int:
