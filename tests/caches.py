@@ -38,10 +38,10 @@ def _cached_functions():
     vector_of, load_reference = encoder.Encoder._vector, reference._load
     vectors, bundled_only = {}, cache(lambda: reference.Reference(NO_FOLDER))
 
-    def vector(self, text):
-        key = self._network._session, self._pooling, tuple(self._tokenizer.ids(text))
+    def vector(self, ids):
+        key = self._network._session, self._pooling, tuple(ids)
         if key not in vectors:
-            vectors[key] = vector_of(self, text)
+            vectors[key] = vector_of(self, ids)
         return vectors[key].copy()
 
     def reference_of(own, states):

@@ -122,6 +122,8 @@ class Passage:
     unit: Unit
     # What the prefix says of the subject: all of it but the number of the article.
     topic: str = ""
+    # For a model that reads whole units, the text that gives it its dense vector: the topic, and the unit.
+    span: str = ""
 
     @property
     def indexed(self) -> str:
@@ -139,6 +141,10 @@ class Tokenizer(Protocol):
     @property
     def window(self) -> int:
         """The most tokens of text that the model reads, its special tokens already deducted."""
+
+    @property
+    def by_unit(self) -> bool:
+        """Whether the model is given whole units, up to its window, in place of passages."""
 
     def count(self, text: str) -> int:
         """The tokens in the text, with no special ones and no truncation."""

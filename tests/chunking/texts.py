@@ -18,6 +18,7 @@ class Syllables:
 
     def __init__(self, window=126):
         self.window = window
+        self.by_unit = False
         self.calls = 0
 
     def count(self, text):

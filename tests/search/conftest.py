@@ -20,6 +20,9 @@ TOPICS = [
 class TopicEncoder:
     """A model that knows three topics, so that a test can tell what it will find near."""
 
+    def encode_query(self, text):
+        return self.encode([text])[0]
+
     def encode(self, texts):
         return [[0.5, *(sum(term in topic for term in terms(text)) for topic in TOPICS)] for text in texts]
 

@@ -1,7 +1,8 @@
 """Cuts the units of a chunk into passages that, with their prefix, fit the embedding model's window."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from itertools import accumulate
 from math import inf
@@ -60,6 +61,11 @@ def passages_of(
     ]
 
 
+def span_of(topic: str, text: str) -> str:
+    """What a model that reads whole units is given."""
+    return f"{topic}\n{text}" if topic else text
+
+
 class _Cutter:
     """Cuts one unit."""
 
@@ -78,7 +84,23 @@ class _Cutter:
             return []
         start, end, prefix = blocks[0].start, blocks[-1].end, self.prefix(context)
         tables = [self.table_heading(block) for block in blocks if block.form == "table"]
-        return self.fitted(blocks, [*filter(None, tables), self.heading(start, end, prefix)], 1.0)
+        passages = self.fitted(blocks, [*filter(None, tables), self.heading(start, end, prefix)], 1.0)
+        return list(self.spanned(passages)) if self.tokenizer.by_unit else passages
+
+    def spanned(self, passages: list[Passage]) -> Iterator[Passage]:
+        """Gives each passage its unit as a span. A unit over the window is read a windowful at a time."""
+
+        def span(first: int, stop: int) -> str:
+            return span_of(passages[first].topic, self.text[passages[first].start : passages[stop - 1].end])
+
+        first = 0
+        while first < len(passages):
+            stop = first + 1
+            while stop < len(passages) and self.count(span(first, stop + 1)) <= self.tokenizer.window:
+                stop += 1
+            shared = span(first, stop)
+            yield from (replace(passage, span=shared) for passage in passages[first:stop])
+            first = stop
 
     def prefix(self, context: str | None) -> str:
         if not self.settings.prefix:

@@ -25,7 +25,11 @@ __all__ = [
 ]
 
 # So that a collection can be created before the model has ever been downloaded.
-KNOWN_DIMENSIONS = {"sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2": 384}
+KNOWN_DIMENSIONS = {
+    "ibm-granite/granite-embedding-97m-multilingual-r2": 384,
+    "ibm-granite/granite-embedding-107m-multilingual": 384,
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2": 384,
+}
 
 # Threads that ask at once must not each load a copy.
 _loading = Lock()

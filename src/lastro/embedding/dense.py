@@ -1,7 +1,8 @@
-"""Makes a passage's dense vector from two: that of its text, and that of its topic.
+"""Makes a passage's dense vector: that of its unit, or a blend of its own text's and its topic's.
 
-Reading the prefix again with every passage would be over a quarter of the model's work, and finds no more.
-Apart, a topic is embedded once for all its passages, and a text that moves under another heading not at all.
+A model that reads whole units gives one vector to all the passages of a span. For the others, reading the
+prefix again with every passage would be over a quarter of the work, and finds no more. Apart, a topic is
+embedded once for all its passages, and a text that moves under another heading not at all.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -16,7 +17,7 @@ TOPIC_WEIGHT = 0.25
 
 def texts_to_embed(passages: Iterable[Passage]) -> Iterator[str]:
     for passage in passages:
-        yield from filter(None, (passage.text, passage.topic))
+        yield from [passage.span] if passage.span else filter(None, (passage.text, passage.topic))
 
 
 def dense_vectors(passages: Sequence[Passage], cache: VectorCache) -> list[list[float] | None]:
@@ -25,6 +26,8 @@ def dense_vectors(passages: Sequence[Passage], cache: VectorCache) -> list[list[
     known = dict(zip(texts, cache.get(texts), strict=True))
 
     def blended(passage: Passage) -> list[float] | None:
+        if passage.span:
+            return known[passage.span]
         own = known[passage.text]
         if not (own and passage.topic):
             return own

@@ -23,16 +23,20 @@ class Encoder:
 
     def encode(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """A row of unit length for each text. A text is read up to the model's window."""
-        if len(texts) == 1:  # a query, for which handing over to a thread costs more than the model
-            return self._vector(texts[0])[np.newaxis]
         vectors = np.empty((len(texts), self.dimensions), dtype=np.float32)
         with ThreadPoolExecutor(len(usable_cores())) as pool:
-            for row, vector in enumerate(pool.map(self._vector, texts)):
+            for row, vector in enumerate(
+                pool.map(lambda text: self._vector(self._tokenizer.ids(text)), texts)
+            ):
                 vectors[row] = vector
         return vectors
 
-    def _vector(self, text: str) -> NDArray[np.float32]:
-        vector = _pool(self._network.states(self._tokenizer.ids(text)), self._pooling)
+    def encode_query(self, text: str) -> NDArray[np.float32]:
+        """Of a query that is too long it reads the end, where the question is."""
+        return self._vector(self._tokenizer.ids(text, keep_end=True))
+
+    def _vector(self, ids: Sequence[int]) -> NDArray[np.float32]:
+        vector = _pool(self._network.states(ids), self._pooling)
         return vector / np.linalg.norm(vector)
 
 

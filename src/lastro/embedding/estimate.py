@@ -19,6 +19,7 @@ class EstimatingTokenizer:
 
     name = "estimate"
     window = 126
+    by_unit = False
 
     def count(self, text: str) -> int:
         return len(PIECE.findall(text))

@@ -1,5 +1,6 @@
 """Reads a model's configuration files, and refuses what the encoder would compute wrongly."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
 
@@ -21,8 +22,10 @@ POOLINGS: dict[str, Pooling] = {
     "max": "max",
     "max_tokens": "max",
 }
-SUPPORTED = {"hidden_act": "gelu", "position_embedding_type": "absolute"}
 SUPPORTED_MODULES = {"Transformer", "Pooling", "Normalize"}
+# Where a model could read more. Attention costs the square of the length, and one vector says less of more.
+UNIT_TOKENS = 512
+QUERY_TOKENS = 1024
 
 
 class Shape(BaseModel, frozen=True):
@@ -33,10 +36,17 @@ class Shape(BaseModel, frozen=True):
     num_attention_heads: PositiveInt
     max_position_embeddings: PositiveInt
     layer_norm_eps: PositiveFloat = 1e-12
+    hidden_act: Literal["gelu"] = "gelu"
+    position_embedding_type: Literal["absolute"] = "absolute"
 
     @property
     def first_position(self) -> int:
         return 0
+
+    @property
+    def positions(self) -> int:
+        """The most tokens that the network reads."""
+        return self.max_position_embeddings - self.first_position
 
 
 class RobertaShape(Shape, frozen=True):
@@ -47,6 +57,28 @@ class RobertaShape(Shape, frozen=True):
     @property
     def first_position(self) -> int:
         return self.pad_token_id + 1
+
+
+class ModernShape(Shape, frozen=True):
+    """The sizes of a ModernBERT network."""
+
+    global_attn_every_n_layers: PositiveInt
+    local_attention: PositiveInt
+    global_rope_theta: PositiveFloat
+    local_rope_theta: PositiveFloat
+    norm_eps: PositiveFloat = 1e-5
+    hidden_activation: Literal["gelu", "silu"] = "gelu"
+    attention_bias: Literal[False] = False
+    mlp_bias: Literal[False] = False
+    norm_bias: Literal[False] = False
+    rope_scaling: None = None
+
+    @property
+    def positions(self) -> int:
+        return min(self.max_position_embeddings, QUERY_TOKENS)
+
+
+FAMILIES = {"bert": Shape, "xlm-roberta": RobertaShape, "modernbert": ModernShape}
 
 
 class _Input(BaseModel):
@@ -77,31 +109,41 @@ class Description:
     max_tokens: int
     lowercase: bool
 
+    @property
+    def by_unit(self) -> bool:
+        """Whether it is given whole units. BERT models learnt from short texts, and do better on passages."""
+        return isinstance(self.shape, ModernShape)
+
 
 def describe(model: str) -> Description:
     """What the model is. Needs only its small files."""
-    shape = _shape(model, "bert", Shape)
+    shape = _shape(model, FAMILIES)
     reading = _read(model, "sentence_bert_config.json", _Input) or _Input()
-    limit = reading.max_seq_length or _tokenizer_limit(model) or shape.max_position_embeddings
-    max_tokens = int(min(limit, shape.max_position_embeddings))
+    limit = reading.max_seq_length or _tokenizer_limit(model) or shape.positions
+    max_tokens = int(min(limit, shape.positions))
     return Description(model, shape, _pooling(model), max_tokens, reading.do_lower_case)
 
 
 def describe_cross_encoder(model: str) -> Description:
     """What a reranker is. Its head reads the first token's state."""
-    shape = _shape(model, "xlm-roberta", RobertaShape)
-    return Description(model, shape, "cls", shape.max_position_embeddings - shape.first_position, False)
+    shape = _shape(model, {"xlm-roberta": RobertaShape})
+    return Description(model, shape, "cls", shape.positions, False)
 
 
-def _shape(model: str, family: str, form: type[Shape]) -> Shape:
+def _shape(model: str, families: Mapping[str, type[Shape]]) -> Shape:
     config = _fields(model, "config.json")
-    for key, supported in ({"model_type": family} | SUPPORTED).items():
-        if config.get(key, supported) != supported:
-            raise unavailable(model, f"its {key} is {config[key]!r}, and only {supported!r} is supported")
+    family = str(config.get("model_type", next(iter(families))))
+    if family not in families:
+        supported = " or ".join(map(repr, families))
+        raise unavailable(model, f"its model_type is {family!r}, and only {supported} is supported")
     try:
-        return form.model_validate(config)
+        return families[family].model_validate(config)
     except ValidationError as error:
-        raise unavailable(model, f"its config.json has no valid {error.errors()[0]['loc'][0]}") from error
+        fault = error.errors()[0]
+        key = fault["loc"][0]
+        if fault["type"] in ("literal_error", "none_required"):
+            raise unavailable(model, f"its {key} is {fault['input']!r}, which is not supported") from error
+        raise unavailable(model, f"its config.json has no valid {key}") from error
 
 
 def _tokenizer_limit(model: str) -> float | None:

@@ -33,7 +33,7 @@ class Reranker:
         try:
             weights = Weights(file)
             self._hidden, self._output = (
-                (weights[f"classifier.{layer}.weight"], weights[f"classifier.{layer}.bias"])
+                (weights.floats(f"classifier.{layer}.weight"), weights.floats(f"classifier.{layer}.bias"))
                 for layer in ("dense", "out_proj")
             )
         except (OSError, ValueError) as error:

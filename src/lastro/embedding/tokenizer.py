@@ -8,7 +8,7 @@ import tokenizers
 
 from lastro.embedding.files import require
 from lastro.embedding.model_cache import load_build
-from lastro.embedding.model_config import Description
+from lastro.embedding.model_config import UNIT_TOKENS, Description
 from lastro.embedding.small_vocabulary import RECIPE, abridge, load_abridged
 
 SPACE = re.compile("[ \n]")
@@ -27,8 +27,10 @@ class ModelTokenizer:
         self._full: tokenizers.CompiledTokenizer | None = None
         self._loading_full = Lock()
         self._lowercase = description.lowercase
-        self._truncation = tokenizers.Truncation(description.max_tokens)
-        self.window = description.max_tokens - len(self.ids(""))
+        self._max_tokens = description.max_tokens
+        self.by_unit = description.by_unit
+        window = min(description.max_tokens, UNIT_TOKENS) if self.by_unit else description.max_tokens
+        self.window = window - len(self.ids(""))
         # Most tokenizers part a text at its spaces first. Then a word has one count, and words repeat.
         self._count_word = lru_cache(REMEMBERED_WORDS)(self._count)
         self._by_word = self._count(PROBE) == sum(map(self._count, SPACE.split(PROBE)))
@@ -41,17 +43,15 @@ class ModelTokenizer:
         ids = _bare_ids(self._abridged.tokenizer, text)
         return len(ids if self._abridged.foreign.isdisjoint(ids) else _bare_ids(self._load_full(), text))
 
-    def ids(self, text: str) -> list[int]:
-        """The text's token ids, with the special tokens, truncated to the model's window."""
+    def ids(self, text: str, *, keep_end: bool = False) -> list[int]:
+        """The text's token ids, with the special tokens, truncated to what the model reads."""
         text = self._prepare(text)
         abridged = self._abridged
+        cut = tokenizers.Truncation(self._max_tokens, direction="left" if keep_end else "right")
         # Judged on the whole text: a letter just past the window can change the tokens before it.
         if not BEYOND_LATIN.search(text) or abridged.foreign.isdisjoint(_bare_ids(abridged.tokenizer, text)):
-            return abridged.translate(self._model_ids(abridged.tokenizer, text))
-        return self._model_ids(self._load_full(), text)
-
-    def _model_ids(self, tokenizer: tokenizers.CompiledTokenizer, text: str) -> list[int]:
-        return tokenizer.encode(text, padding=None, truncation=self._truncation).ids
+            return abridged.translate(abridged.tokenizer.encode(text, padding=None, truncation=cut).ids)
+        return self._load_full().encode(text, padding=None, truncation=cut).ids
 
     def _prepare(self, text: str) -> str:
         # Undecodable bytes of a command line arrive as lone surrogates, which the tokenizer refuses.

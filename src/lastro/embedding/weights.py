@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-WORD_TABLE = "embeddings.word_embeddings.weight"
-FLOATS = {"F16": "<f2", "F32": "<f4", "F64": "<f8"}
+# As BERT and ModernBERT name it.
+WORD_TABLES = ("embeddings.word_embeddings.weight", "embeddings.tok_embeddings.weight")
+# numpy has no bfloat16, whose bits are the upper half of a float32's.
+FLOATS = {"BF16": "<u2", "F16": "<f2", "F32": "<f4", "F64": "<f8"}
 LENGTH_BYTES = 8
 MAX_HEADER_BYTES = 100_000_000
 
@@ -27,11 +29,21 @@ class Weights:
         self._data = content[LENGTH_BYTES + length :]
         self._header = json.loads(content[LENGTH_BYTES : LENGTH_BYTES + length].tobytes())
         # A network saved with a head has its tensors under a prefix such as "bert.".
-        self._prefix = next(
-            (name.removesuffix(WORD_TABLE) for name in self._header if name.endswith(WORD_TABLE)), ""
+        self._prefix, self.word_table = next(
+            (
+                (name.removesuffix(end), end)
+                for name in self._header
+                for end in WORD_TABLES
+                if name.endswith(end)
+            ),
+            ("", WORD_TABLES[0]),
         )
 
-    def __getitem__(self, name: str) -> NDArray[np.floating[Any]]:
+    def floats(self, name: str) -> NDArray[np.float32]:
+        return as_floats(self.stored(name))
+
+    def stored(self, name: str) -> NDArray[Any]:
+        """The tensor as it is on disk. `as_floats` reads it, or some of its rows."""
         if (entry := self._header.get(self._prefix + name) or self._header.get(name)) is None:
             raise ValueError(f"it has no tensor {name}")
         if entry["dtype"] not in FLOATS:
@@ -40,3 +52,9 @@ class Weights:
         if end > len(self._data):
             raise ValueError("it is cut short")
         return self._data[start:end].view(FLOATS[entry["dtype"]]).reshape(entry["shape"])
+
+
+def as_floats(stored: NDArray[Any]) -> NDArray[np.float32]:
+    if stored.dtype == FLOATS["BF16"]:
+        return np.left_shift(stored, 16, dtype=np.uint32).view(np.float32)
+    return stored.astype(np.float32, copy=False)

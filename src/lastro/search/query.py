@@ -68,7 +68,7 @@ def dense_vector(text: str, settings: Settings) -> list[float]:
         except ModelUnavailableError as error:
             _failures[model] = (time.monotonic() + RETRY_SECONDS, str(error))
             raise
-    return [float(value) for value in encoder.encode([text])[0]]
+    return [float(value) for value in encoder.encode_query(text)]
 
 
 @cache

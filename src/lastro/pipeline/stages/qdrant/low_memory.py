@@ -22,7 +22,7 @@ class _RememberedCounts:
         self._settings = settings
         self._counts: dict[bytes, int] = {}
         tokenizer = load_tokenizer(settings)
-        self.name, self.window = tokenizer.name, tokenizer.window
+        self.name, self.window, self.by_unit = tokenizer.name, tokenizer.window, tokenizer.by_unit
 
     def count(self, text: str) -> int:
         key = hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=12).digest()

@@ -3,9 +3,11 @@
 Each store is rewritten aside and then switched, so searches go on, and a killed purge is simply run again.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from lastro.chunking import topic_of
+from lastro.chunking.passages import span_of
 from lastro.disk_space import delete_tree
 from lastro.embedding.cache import VectorCache
 from lastro.embedding.dense import texts_to_embed
@@ -93,12 +95,18 @@ def _embedded_texts(workspace: Workspace, slugs: Sequence[str], model: str) -> I
 
 def _indexed_texts(workspace: Workspace, slug: str) -> list[str]:
     """Reads the embedded texts from the stored points, for when the passages cannot be recomputed."""
+    fields = ["passage", "prefix", "title", "text", "passage_start"]
     try:
-        payloads = workspace.store.points_of(slug, ["passage", "prefix", "title"]).values()
+        payloads = workspace.store.points_of(slug, fields).values()
     except StoreError:  # already reported; vectors cost nothing to make again, and must not outlive a text
         return []
-    return [
-        text
-        for each in payloads
-        for text in (each["passage"], topic_of(each["prefix"], each["title"].split(PATH_SEPARATOR)))
-    ]
+    ends = defaultdict(list)
+    for each in payloads:
+        ends[each["text"]].append(each["passage_start"] + len(each["passage"]))
+    texts = []
+    for each in payloads:
+        topic, start = topic_of(each["prefix"], each["title"].split(PATH_SEPARATOR)), each["passage_start"]
+        # Only the tokenizer knows where a span ends, so every run of a unit's passages counts as one.
+        spans = (span_of(topic, each["text"][start:end]) for end in ends[each["text"]] if end > start)
+        texts += [each["passage"], topic, *spans]
+    return texts

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
-from lastro.embedding.onnx_builder import quantise
+from lastro.embedding.onnx_graph import quantise
 
 MATRICES = arrays(np.float32, array_shapes(min_dims=2, max_dims=2), elements=st.integers(-9999, 9999))
 
