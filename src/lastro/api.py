@@ -10,13 +10,19 @@ from lastro import search as searching
 from lastro.citations import Checks
 from lastro.errors import UsageError
 from lastro.filings import Filing, Verifier, day_of
-from lastro.folders import View
-from lastro.model import Hits, Text
+from lastro.model import DocumentPage, Excerpt, Hits, Surroundings, Text
+from lastro.pipeline.views.library import library_of
 from lastro.search import QueryVectors
+from lastro.search.documents import documents
+from lastro.search.filters import check_positive, selection_for
 from lastro.search.in_view import in_view
 from lastro.search.index_model import for_own_queries
+from lastro.search.query import as_indexed
+from lastro.search.spellings import as_spelled
+from lastro.search.units import excerpt
 from lastro.settings import Settings, load_settings
-from lastro.stores import open_store
+from lastro.stores import Selection, open_store
+from lastro.vault.folders import view_of
 from lastro.vault.vault import Vault
 
 
@@ -43,7 +49,7 @@ class Index:
     ) -> None:
         self._settings = vault if isinstance(vault, Settings) else load_settings(vault)
         self._vault = Vault(self._settings)
-        self._view = View.of(folders)
+        self._view = view_of(folders)
         self._store = in_view(open_store(self._settings), self._view)
 
     def within(self, folders: Iterable[str] | None) -> Self:
@@ -53,7 +59,7 @@ class Index:
         ...     len(index.within(["clientes/acme"]).search("multa"))
         0
         """
-        limited, view = copy.copy(self), View.of(folders)
+        limited, view = copy.copy(self), view_of(folders)
         limited._view, limited._store = self._view.narrowed(view), in_view(self._store, view)
         return limited
 
@@ -87,7 +93,7 @@ class Index:
             LastroError: Nothing is indexed, or the store or a model that the search needs is unavailable.
         """
         self._vault.require_known_format()
-        filters = _in_vocabulary(filters, self._settings)
+        filters = self._as_indexed(filters)
         return self._find(query, k=k, filters=filters, mode=mode, max_chars=max_chars, rerank=rerank)
 
     def _find(self, query: str, **options: Any) -> Hits:
@@ -115,7 +121,91 @@ class Index:
             UsageError: An argument is wrong.
             LastroError: The store is unavailable.
         """
-        return searching.facets(self._store, fields, _in_vocabulary(filters, self._settings), limit)
+        own = self._settings.metadata.names
+        return searching.facets(self._store, fields, self._as_indexed(filters), limit, own)
+
+    def unit(
+        self, id: str, *, neighbours: int = 0, filters: Mapping[str, object] | None = None
+    ) -> Excerpt | None:
+        """The unit or the article that has this id, with its neighbours. None if there is none.
+
+        >>> with lastro.Index("vault") as index:
+        ...     (hit,) = index.search("o juiz pode reduzir a multa?", k=1)
+        ...     found = index.unit(hit.id, neighbours=1)
+        >>> found.units[0].text == hit.text, len(found.before)
+        (True, 1)
+
+        Args:
+            id: A hit's `id`, or that of an article, a súmula or a tema, such as `lei-8078:art-49`.
+            neighbours: How many units to give on each side.
+            filters: As for `search`, to choose between the documents that hold an article.
+
+        Raises:
+            UsageError: An argument is wrong.
+            LastroError: The store is unavailable.
+        """
+        return excerpt(self._store, id, neighbours=neighbours, among=self._among(filters))
+
+    def documents(
+        self, *, filters: Mapping[str, object] | None = None, after: str | None = None, limit: int = 100
+    ) -> DocumentPage:
+        """A page of the indexed documents, in the order of their slugs.
+
+        >>> with lastro.Index("vault") as index:
+        ...     [each.source for each in index.documents().documents]
+        ['licoes-de-contratos.md']
+
+        Args:
+            filters: As for `search`. A document is listed if a passage of it passes.
+            after: The `next` of the page before.
+            limit: The most documents on a page.
+
+        Raises:
+            UsageError: An argument is wrong.
+            LastroError: The store is unavailable.
+        """
+        return documents(self._store, self._among(filters), after, limit)
+
+    def graph(self, id: str, *, limit: int = 100) -> Surroundings | None:
+        """The graph's node with this id, its edges, and the nodes that they lead to. None if there is none.
+
+        >>> with lastro.Index("vault") as index:
+        ...     index.graph("licoes-de-contratos").edges[0].type
+        'PART_OF'
+
+        Args:
+            id: A document's slug, a hit's `chunk_id`, a citation's id, or a concept.
+            limit: The most edges to return.
+
+        Raises:
+            UsageError: An argument is wrong.
+            LastroError: The graph is unavailable.
+        """
+        from lastro.search.surroundings import surroundings
+        from lastro.stores.graph import open_graph
+
+        check_positive("limit", limit)
+        with open_graph(self._settings) as graph:
+            return surroundings(graph, as_indexed(str(id)).strip(), limit, self._slugs_in_view())
+
+    def encode(self, query: str) -> QueryVectors:
+        """As `encode_query`, with this index's model.
+
+        >>> with lastro.Index("vault") as index:
+        ...     index.encode("multa").keywords.values
+        [1.0]
+        """
+        return searching.encode_query(query, for_own_queries(self._store, self._settings))
+
+    def _slugs_in_view(self) -> set[str] | None:
+        """None if the view is the whole vault."""
+        return set(self._store.count_by_document()) if self._view.is_limited else None
+
+    def _as_indexed(self, filters: Mapping[str, object] | None) -> Mapping[str, object] | None:
+        return as_spelled(self._store, self._settings, _in_vocabulary(filters, self._settings))
+
+    def _among(self, filters: Mapping[str, object] | None) -> Selection:
+        return selection_for(self._as_indexed(filters) or {}, self._settings.metadata.names)
 
     def close(self) -> None:
         """Frees the store's files or connection."""
@@ -165,10 +255,8 @@ def encode_query(text: str, vault: str | os.PathLike[str] | None = None) -> Quer
         UsageError: The query is empty, or the settings name another embedding model than the index's.
         LastroError: The store is unavailable.
     """
-    settings = load_settings(vault)
-    with open_store(settings) as store:
-        settings = for_own_queries(store, settings)
-    return searching.encode_query(text, settings)
+    with Index(vault) as index:
+        return index.encode(text)
 
 
 def verify(
@@ -185,6 +273,7 @@ def verify(
     judge: bool = False,
     budget: float | None = None,
     vault: str | os.PathLike[str] | None = None,
+    folders: Iterable[str] | None = None,
 ) -> dict[str, Any]:
     """Finds a text's citations, and says whether each is real, in force and rightly quoted.
 
@@ -203,6 +292,7 @@ def verify(
         budget: The most that this may cost, in USD. By default, the setting `llm.budget`.
         vault: A vault whose own reference rows and documents count too.
             By default `VAULT_PATH`, else `./vault`.
+        folders: As for `Index`: only the documents of these folders count.
 
     Raises:
         UsageError: `text` is not a string, or `as_of` is not a date.
@@ -210,12 +300,12 @@ def verify(
     """
     if not isinstance(text, str):
         raise UsageError(f"text: it is {type(text).__name__}, not str. Give the text itself.")
-    settings, paid = load_settings(vault), None
+    settings, view, paid = load_settings(vault), view_of(folders), None
     if judge:
         from lastro.filings.judge import Judge
         from lastro.llm import Spending
 
-        paid = Judge(settings, Spending(budget, interactive=True))
+        paid = Judge(settings, Spending(budget, interactive=True), view=view)
     checks = Checks(
         check_sumulas,
         check_ministros,
@@ -225,5 +315,5 @@ def verify(
         check_orientacoes,
         check_doutrina,
     )
-    verifier = Verifier(settings, day_of(as_of), checks, judge=paid)
+    verifier = Verifier(settings, day_of(as_of), checks, judge=paid, library=library_of(settings, view=view))
     return verifier.verify(Filing(Text(text))).require_judged().to_json()

@@ -32,7 +32,7 @@ class LastroRetriever(BaseRetriever):
     A document's `page_content` is the hit's text, with personal data unmasked. Its `metadata` has the rest.
 
     Args:
-        vault: As for `Index`.
+        vault, folders: As for `Index`.
         k, filters, mode, max_chars, rerank: As for `Index.search`. `invoke` takes them too, for one query.
 
     Raises:
@@ -40,6 +40,7 @@ class LastroRetriever(BaseRetriever):
     """
 
     vault: Path | None = None
+    folders: list[str] | None = None
     k: int = 10
     filters: dict[str, Any] | None = None
     mode: Literal["hybrid", "dense", "keyword"] = "hybrid"
@@ -55,7 +56,7 @@ class LastroRetriever(BaseRetriever):
 
     def model_post_init(self, context: Any, /) -> None:
         super().model_post_init(context)
-        self._index = Index(self.vault)
+        self._index = Index(self.vault, folders=self.folders)
 
     def close(self) -> None:
         self._index.close()

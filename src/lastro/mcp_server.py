@@ -24,6 +24,7 @@ from lastro.pipeline.views.showing import search_shown
 from lastro.pipeline.views.withholding import Withholding
 from lastro.settings import load_settings
 from lastro.stores import FILTER_FIELDS
+from lastro.stores.own_fields import own_fields
 
 INSTRUCTIONS = (
     "A library of Brazilian legal documents. Search in Portuguese, and cite a hit by its source, title and "
@@ -33,7 +34,7 @@ INSTRUCTIONS = (
 TOKENS = (
     " Tokens such as [PESSOA_1] stand for personal data: write them as they are, in queries and filters too."
 )
-FILTERS = f"Field to value, or to a list of values. The fields: {', '.join(FILTER_FIELDS)}"
+FILTERS = "Field to value, or to a list of values. A `folder` includes its subfolders. The fields: "
 READS_ONLY = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 
 
@@ -50,14 +51,15 @@ class _IndexForModels(api.Index):
         return search_shown(self._store, Withholding(load_settings(self._vault.root)), query, **options)
 
 
-def serve(vault: Path, masked: bool = True) -> None:
+def serve(vault: Path, masked: bool = True, folders: list[str] | None = None) -> None:
     """Over standard input and output, until the client closes them."""
-    with _IndexForModels(vault) as index:
+    with _IndexForModels(vault, folders=folders) as index:
         _server(index, vault, masked).run()
 
 
 def _server(index: api.Index, vault: Path, masked: bool = True) -> MCPServer[Any]:
-    masker = MaskedHits(load_settings(vault))
+    masker = MaskedHits(settings := load_settings(vault))
+    filters_help = FILTERS + ", ".join([*own_fields(settings), *FILTER_FIELDS])
     server: MCPServer[Any] = MCPServer(
         "lastro",
         instructions=INSTRUCTIONS + (TOKENS if masked else ""),
@@ -69,7 +71,7 @@ def _server(index: api.Index, vault: Path, masked: bool = True) -> MCPServer[Any
     def search(
         query: str,
         k: Annotated[int, Field(ge=1, le=100)] = 5,
-        filters: Annotated[dict[str, Any] | None, Field(description=FILTERS)] = None,
+        filters: Annotated[dict[str, Any] | None, Field(description=filters_help)] = None,
         mode: Literal["hybrid", "dense", "keyword"] = "hybrid",
         rerank: bool = False,
         max_chars: Annotated[int, Field(ge=1, description="The cap on the total of the hits' text")] = 12_000,
@@ -105,7 +107,7 @@ def _server(index: api.Index, vault: Path, masked: bool = True) -> MCPServer[Any
         )
         with _explained():
             settings = load_settings(vault)
-            library = library_of(settings, for_model=True)
+            library = library_of(settings, for_model=True, view=index._view)
             shown = masker.library(library, text) if masked else library
             return (
                 Verifier(settings, day_of(as_of), checks, library=shown).verify(Filing(Text(text))).to_json()

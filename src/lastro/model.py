@@ -218,6 +218,53 @@ class Excerpt:
 
 
 @dataclass(frozen=True)
+class IndexedDocument:
+    document: str
+    title: str
+    source: str
+    # Within `sources/`; empty at its top.
+    folder: str
+    kind: Kind
+    passages: int
+
+
+@dataclass(frozen=True)
+class DocumentPage:
+    """Some of the indexed documents.
+
+    Attributes:
+        total: How many there are on all the pages.
+        next: What to give as `after` for the next page; None on the last.
+    """
+
+    documents: list[IndexedDocument]
+    total: int
+    next: str | None
+
+
+@dataclass(frozen=True)
+class GraphEdge:
+    type: str
+    # The keys of its two nodes.
+    start: str
+    end: str
+    properties: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    """A node of the graph, which comes first, with its edges and the nodes at their other ends.
+
+    Attributes:
+        truncated: Whether it has more edges than were asked for.
+    """
+
+    nodes: list[dict[str, Any]]
+    edges: list[GraphEdge]
+    truncated: bool
+
+
+@dataclass(frozen=True)
 class Absent:
     """A citation of the query that no document in view is or cites.
 

@@ -63,8 +63,21 @@ def test_an_id_out_of_view_finds_nothing(store, settings):
 
 def test_an_article_comes_whole_and_in_order_with_its_neighbours(store, add):
     for unit, article in enumerate([1, 2, 3, 3, 4]):
-        add("lei", f"Parte {unit}.", unit, start=100 * unit, provision=[f"lei-1-2000:art-{article}"])
-    found = excerpt(store, "lei-1-2000:art-3:par-1", neighbours=1)
+        add("lei", f"Parte {unit}.", unit, start=100 * unit, provision=[f"lei-1:art-{article}"])
+    found = excerpt(store, "lei-1:art-3:par-1", neighbours=1)
     texts = [[hit.text for hit in hits] for hits in (found.before, found.units, found.after)]
     assert texts == [["Parte 1."], ["Parte 2.", "Parte 3."], ["Parte 4."]]
-    assert excerpt(store, "lei-1-2000:art-9") is None
+    assert excerpt(store, "lei-1:art-9") is None
+
+
+def test_another_folders_words_do_not_move_a_score(store, settings, add):
+    add("d", "O aluguel vence hoje.", in_folders=["leis"])
+    add("e", "A multa e o aluguel vencem juntos, a cada mês.", in_folders=["leis"])
+
+    def scores():
+        hits = search(in_view(store, View.of("leis")), settings, "multa vence", mode="keyword")
+        return [(hit.document, hit.score) for hit in hits]
+
+    before = scores()
+    add("f", "Multa.\n\nOutra multa.\n\nMais uma multa.", in_folders=["clientes"])
+    assert scores() == before

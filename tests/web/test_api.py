@@ -112,9 +112,10 @@ def test_a_crash_is_logged_under_its_trace_id_and_tells_the_caller_no_more(
 
 
 def test_the_documentation_lists_every_route_and_field(user, client_for):
-    page = Page(client_for(user).get("/docs"))
+    page = Page((client := client_for(user)).get("/docs"))
     routes = [form.get("data-try") for form in page.root.forms]
-    assert routes == ["/v1/search", "/v1/verify", "/v1/enrich", "/v1/factual/extract", "/health"]
+    assert routes == list(client.app.openapi()["paths"])
+    assert {"/v1/search", "/v1/verify", "/v1/enrich", "/v1/factual/extract", "/health"} < set(routes)
     assert {"max_chars", "as_of", "kg_available"} <= set(page.root.xpath("//dt/text()"))
 
 

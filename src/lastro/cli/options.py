@@ -6,7 +6,7 @@ from argparse import SUPPRESS, ArgumentParser, BooleanOptionalAction, Namespace
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from lastro.cli.values import dollars, positive
+from lastro.cli.values import dollars, filled, positive
 
 if TYPE_CHECKING:
     from lastro.pipeline.paid.options import RunOptions
@@ -46,6 +46,17 @@ def add_replacing(parser: ArgumentParser) -> None:
         "--allow-deletions",
         action="store_true",
         help="follow deletions even if most of the files, records or conversations are gone",
+    )
+
+
+def add_folders(parser: ArgumentParser, required: bool = False) -> None:
+    parser.add_argument(
+        "--folder",
+        action="append",
+        type=filled,
+        required=required,
+        metavar="FOLDER",
+        help="show only this folder of sources/, with its subfolders; repeat it for several",
     )
 
 

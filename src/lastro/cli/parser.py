@@ -16,6 +16,7 @@ from lastro.cli import (
     eval_retrieval,
     graph,
     ingesting,
+    keys,
     maintenance,
     paid_stages,
     previews,
@@ -43,6 +44,7 @@ AREAS = (
     versions,
     erasing,
     servers,
+    keys,
 )
 MEASURES = (eval_retrieval, eval_enrichment, eval_coverage)
 

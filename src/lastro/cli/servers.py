@@ -6,7 +6,7 @@ import sys
 from argparse import Namespace
 from typing import TYPE_CHECKING
 
-from lastro.cli.options import Commands
+from lastro.cli.options import Commands, add_folders
 from lastro.cli.output import show, show_json
 from lastro.cli.values import positive
 
@@ -30,6 +30,7 @@ def add_commands(command: Commands) -> None:
         action="store_true",
         help="give hits with their personal data, as to a model of your own",
     )
+    add_folders(parser)
 
 
 def serve(settings: Settings, arguments: Namespace) -> int:
@@ -54,6 +55,9 @@ def up(settings: Settings, arguments: Namespace) -> int:
 
 def mcp(settings: Settings, arguments: Namespace) -> int:
     from lastro import mcp_server
+    from lastro.vault.folders import existing_folder
+    from lastro.vault.vault import Vault
 
-    mcp_server.serve(settings.vault, masked=not arguments.unmasked)
+    folders = arguments.folder and [existing_folder(Vault(settings), each) for each in arguments.folder]
+    mcp_server.serve(settings.vault, masked=not arguments.unmasked, folders=folders)
     return 0

@@ -14,6 +14,7 @@ from lastro.filings import support
 from lastro.filings.attributions import Attributions
 from lastro.filings.filing import Filing
 from lastro.filings.support import Question
+from lastro.folders import WHOLE_VAULT, View
 from lastro.llm import (
     Estimate,
     Job,
@@ -107,11 +108,12 @@ class Judge:
         dry_run: bool = False,
         allow_sealed: bool = False,
         refresh_stale: bool = False,
+        view: View = WHOLE_VAULT,
     ) -> None:
         self._spending, self._dry_run = spending, dry_run
         self._allow_sealed, self._refresh_stale = allow_sealed, refresh_stale
         self._withholding = Withholding(settings)
-        self._library = library_of(settings, for_model=True)
+        self._library = library_of(settings, for_model=True, view=view)
         # With no vault, replies go where a run from any folder finds them, and no vault is made.
         own = settings.model_copy(update={"vault": cache_folder() / ROLE})
         self._settings = settings if settings.vault.exists() else own

@@ -1,7 +1,7 @@
 """Checks a search's filters, and turns them into the selection of points that a store takes."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import get_args
 
 from lastro.amounts import amount
@@ -10,8 +10,10 @@ from lastro.folders import folder_name
 from lastro.messages import Message
 from lastro.model import Kind, Role, Voice
 from lastro.search.query import as_indexed
+from lastro.settings.metadata import Scalar
 from lastro.stores import FILTER_FIELDS, Selection
 from lastro.stores.contract import RANGE_FIELDS, STORED_AS, Bound, Values
+from lastro.stores.own_fields import as_keyword
 
 FIXED_VALUES = {
     "kind": get_args(Kind),
@@ -31,8 +33,8 @@ SIGNS = {">=": "gte", ">": "gt", "<=": "lte", "<": "lt"}
 ALIASES = {"min_coverage": "coverage_score>=", "max_coverage": "coverage_score<="}
 
 
-def selection_for(filters: Mapping[str, object]) -> Selection:
-    """The points that pass every filter. A list means any of its values."""
+def selection_for(filters: Mapping[str, object], own: Collection[str] = ()) -> Selection:
+    """The points that pass every filter. A list means any of its values. `own` are the user's fields."""
     if not isinstance(filters, Mapping):
         raise UsageError(Message("search.filters_not_a_map"))
     # The other roles repeat the words of the whole document, and answer nothing.
@@ -42,15 +44,15 @@ def selection_for(filters: Mapping[str, object]) -> Selection:
         if comparison := COMPARISON.fullmatch(ALIASES.get(name, str(name))):
             within += [_bound(comparison[1], comparison[2], value) for value in _listed(name, wanted)]
         else:
-            any_of[STORED_AS.get(name, name)] = _values(name, wanted)
+            any_of[STORED_AS.get(name, name)] = _values(name, wanted, own)
     return Selection(any_of, within=within)
 
 
-def check_field(name: str) -> None:
+def check_field(name: str, own: Collection[str]) -> None:
     if name == "coverage_score":
         raise UsageError(Message("search.coverage_takes_bound"))
-    if name not in FILTER_FIELDS:
-        known = ", ".join([*FILTER_FIELDS, *ALIASES])
+    if name not in FILTER_FIELDS and name not in own:
+        known = ", ".join(dict.fromkeys([*own, *FILTER_FIELDS, *ALIASES]))
         raise UsageError(Message("search.no_such_field", name=name, known=known))
 
 
@@ -82,8 +84,10 @@ def _bound(name: str, sign: str, value: object) -> Bound:
     return Bound(name, SIGNS[sign], limit)
 
 
-def _values(name: str, wanted: object) -> Values:
-    check_field(name)
+def _values(name: str, wanted: object, own: Collection[str]) -> Values:
+    check_field(name, own)
+    if name not in FILTER_FIELDS:
+        return [_text(name, as_keyword(v) if isinstance(v, Scalar) else v) for v in _listed(name, wanted)]
     if FILTER_FIELDS[name] is int:
         return [_number(name, value) for value in _listed(name, wanted)]
     texts = [_text(name, value) for value in _listed(name, wanted)]

@@ -58,7 +58,7 @@ def search(
         check_positive("max_chars", max_chars)
     if mode not in MODES:
         raise UsageError(f"There is no search mode `{mode}`. Use one of: {', '.join(MODES)}.")
-    among = selection_for(filters or {})
+    among = selection_for(filters or {}, settings.metadata.names)
     among = replace(among, none_of={"document": sorted(without)}) if without else among
     if store.is_empty():
         raise LastroError(Message("search.nothing_indexed", vault=settings.vault))

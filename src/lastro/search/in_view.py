@@ -1,15 +1,13 @@
 """Limits a vector store to some folders, so that no code that reads it has to remember to."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import cast
 
 from lastro.folders import View
 from lastro.model import KeywordVector
 from lastro.stores import Match, Selection, VectorStore
-from lastro.stores.contract import IN_FOLDERS, Payload, of_documents
-
-# More documents than any vault holds.
-_ALL = 10**7
+from lastro.stores.contract import ALL_VALUES, IN_FOLDERS, Payload, of_documents
 
 
 def in_view(store: VectorStore, view: View) -> VectorStore:
@@ -31,7 +29,9 @@ class _LimitedStore:
         self.close = store.close
 
     def nearest(self, vector: Sequence[float] | KeywordVector, among: Selection, limit: int) -> list[Match]:
-        return self._store.nearest(vector, self._narrowed(among), limit)
+        # Counted over the whole vault, a word's rarity would tell how often other folders use it.
+        among = replace(self._narrowed(among), corpus=self._narrowed(Selection()))
+        return self._store.nearest(vector, among, limit)
 
     def first_ids(self, among: Selection, limit: int) -> list[str]:
         return self._store.first_ids(self._narrowed(among), limit)
@@ -43,7 +43,9 @@ class _LimitedStore:
         return self._store.count_chunks(self._narrowed(among))
 
     def count_by_document(self, slugs: Sequence[str] | None = None) -> dict[str, int]:
-        return {str(slug): n for slug, n in self.count_by("document", of_documents(slugs), _ALL).items()}
+        return {
+            str(slug): n for slug, n in self.count_by("document", of_documents(slugs), ALL_VALUES).items()
+        }
 
     def payloads(self, ids: Sequence[str], fields: Sequence[str] | None = None) -> dict[str, Payload]:
         return self._shown(self._store.payloads(ids, _with_folders(fields)))

@@ -2,10 +2,11 @@
 
 import uuid
 from collections.abc import Mapping, Sequence
+from typing import get_args
 
 from lastro.errors import UsageError
 from lastro.messages import Message
-from lastro.model import Excerpt, Hit
+from lastro.model import Excerpt, Hit, Role
 from lastro.search.cited import _provision_of
 from lastro.search.distinct import hit_of
 from lastro.search.filters import selection_for
@@ -22,7 +23,7 @@ def excerpt(
 ) -> Excerpt | None:
     """What has this id, or None. `among` chooses between the documents that hold an article.
 
-    The id is a hit's, or a citation's, such as `lei-8078-1990:art-49`. That of a paragraph or an inciso
+    The id is a hit's, or a citation's, such as `lei-8078:art-49`. That of a paragraph or an inciso
     gives its whole article.
     """
     if isinstance(neighbours, bool) or not isinstance(neighbours, int) or neighbours < 0:
@@ -35,9 +36,9 @@ def excerpt(
     if len(wanted) == 1 and not neighbours:
         return Excerpt(_hits(store, list(wanted)), [], [], others)
     order = _units_in_order(store, places[min(places)]["document"])
-    # An ingest may have replaced the document meanwhile.
+    # An earlier wording has no place in the document, which an ingest may also have just replaced.
     if not (own := [number for number, unit in enumerate(order) if unit in wanted]):
-        return None
+        return Excerpt(hits, [], [], others) if (hits := _hits(store, sorted(wanted))) else None
     return Excerpt(
         _hits(store, [order[number] for number in own]),
         _hits(store, order[max(own[0] - neighbours, 0) : own[0]]),
@@ -62,8 +63,8 @@ def _points_with(store: VectorStore, id: str, among: Selection) -> tuple[list[st
 
 def _units_in_order(store: VectorStore, slug: str) -> list[str]:
     """The ids of a document's units, in the order in which they are read."""
-    places = store.points_of(slug, ["chunk_id", "unit", "start", "first_point"]).values()
-    units = {place["first_point"]: place for place in places}
+    places = store.points_of(slug, ["chunk_id", "unit", "start", "first_point", "role"]).values()
+    units = {place["first_point"]: place for place in places if place["role"] in get_args(Role)}
     if all(place.get("start") is not None for place in units.values()):
         return sorted(units, key=lambda unit: units[unit]["start"])
     # An edited chunk has no offsets. Its number is slower to read.

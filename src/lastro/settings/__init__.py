@@ -12,6 +12,7 @@ from lastro.errors import UsageError
 from lastro.settings.embedding import EmbeddingSettings, model_of_vault
 from lastro.settings.file import read_toml
 from lastro.settings.llm import LlmSettings, with_environment
+from lastro.settings.metadata import MetadataSettings
 from lastro.settings.services import (
     GraphSettings,
     QdrantSettings,
@@ -92,6 +93,7 @@ class Settings(PaidStageTables):
     privacy: PrivacySettings = PrivacySettings()
     qdrant: QdrantSettings = QdrantSettings()
     search: SearchSettings = SearchSettings()
+    metadata: MetadataSettings = MetadataSettings()
     citations: CitationSettings = CitationSettings()
     enrichment: EnrichmentSettings = EnrichmentSettings()
     conversations: ConversationSettings = ConversationSettings()

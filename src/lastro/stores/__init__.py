@@ -4,6 +4,7 @@ from pathlib import Path
 
 from lastro.settings import Settings
 from lastro.stores.contract import DENSE, FILTER_FIELDS, KEYWORDS, Match, Selection, VectorStore
+from lastro.stores.own_fields import indexes_for
 
 __all__ = [
     "DENSE",
@@ -26,7 +27,7 @@ def open_store(settings: Settings) -> VectorStore:
 
     from lastro.stores.embedded import EmbeddedStore
 
-    return EmbeddedStore(settings.derived / "qdrant" / settings.qdrant.collection)
+    return EmbeddedStore(settings.derived / "qdrant" / settings.qdrant.collection, indexes_for(settings))
 
 
 def drop_unused_stores(settings: Settings) -> None:

@@ -85,6 +85,8 @@ INDEXES: Mapping[str, str] = {
 }
 
 IDS_PER_REQUEST = 2_000
+# For `count_by`, a limit that leaves no value out.
+ALL_VALUES = 1_000_000
 
 Payload = dict[str, Any]
 Values = Sequence[str] | Sequence[int]
@@ -105,6 +107,8 @@ class Selection:
     any_of: Mapping[str, Values] = field(default_factory=dict)
     none_of: Mapping[str, Values] = field(default_factory=dict)
     within: Sequence[Bound] = ()
+    # The points among which a word's rarity is counted, for a keyword score. None is all of them.
+    corpus: "Selection | None" = None
 
     @property
     def required(self) -> list[str]:

@@ -2,7 +2,7 @@
 
 import json
 import threading
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from itertools import chain, islice
 from pathlib import Path
@@ -51,8 +51,8 @@ WITHOUT_DENSE = edge.Filter(must_not=[edge.HasVectorCondition(DENSE)])
 class EmbeddedStore(VectorStore):
     """A collection in a folder, which processes take in turns."""
 
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    def __init__(self, folder: Path, indexes: Mapping[str, str] = INDEXES) -> None:
+        self._folder, self._indexes = folder, indexes
         self._shard_folder = folder / "shard"
         # A shard is made and destroyed here, so that a crash never leaves half of one in its place.
         self._scratch = folder / "scratch"
@@ -89,7 +89,7 @@ class EmbeddedStore(VectorStore):
     @contextmanager
     def rebuilding(self) -> Iterator[VectorStore]:
         self.claim()
-        aside = EmbeddedStore(self._aside)
+        aside = EmbeddedStore(self._aside, self._indexes)
         try:
             with aside:
                 yield aside
@@ -126,13 +126,15 @@ class EmbeddedStore(VectorStore):
         # The points are drawn between turns: making them may take long, and others need not wait for that.
         points = iter(points)
         while batch := list(islice(points, POINTS_A_WRITE)):
-            operation = edge.UpdateOperation.upsert_points([edge_point(point) for point in batch])
+            operation = edge.UpdateOperation.upsert_points(
+                [edge_point(point, self._indexes) for point in batch]
+            )
             with self._existing_shard() as shard:
                 # Edge writes through sparse, mapped files: on a full disk the system kills the process.
                 require_room(self._folder, FOR_A_STORE)
                 self._all_dense = False
                 forget_counts(self._shard_folder)
-                index_fields(shard, batch)
+                index_fields(shard, batch, self._indexes)
                 shard.update(operation)
 
     def delete(self, ids: Iterable[str]) -> None:
@@ -162,7 +164,7 @@ class EmbeddedStore(VectorStore):
         if isinstance(vector, KeywordVector):
             query = edge.Query.Nearest(edge.SparseVector(*vector), using=KEYWORDS)
             # Edge's own word counts include deleted points. Naming a corpus makes it count the living.
-            params = edge.SearchParams(idf=edge.IdfParams(corpus=edge.Filter()))
+            params = edge.SearchParams(idf=edge.IdfParams(corpus=edge_filter(among.corpus or Selection())))
         else:
             query = edge.Query.Nearest(list(vector), using=DENSE)
             params = None
@@ -284,7 +286,11 @@ class EmbeddedStore(VectorStore):
     def _shard_with(self, *fields: str) -> Iterator[edge.EdgeShard | None]:
         """None if no point has one of the fields: with no index, Edge would read them all to find that."""
         with self._shard() as shard:
-            yield shard if shard and INDEXES.keys() & fields <= shard.info().payload_schema.keys() else None
+            yield (
+                shard
+                if shard and self._indexes.keys() & fields <= shard.info().payload_schema.keys()
+                else None
+            )
 
     @contextmanager
     def _existing_shard(self) -> Iterator[edge.EdgeShard]:

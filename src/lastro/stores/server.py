@@ -27,6 +27,7 @@ from lastro.stores.contract import (
     not_created,
     of_documents,
 )
+from lastro.stores.own_fields import own_fields
 from lastro.stores.ownership import Owner
 from lastro.stores.server_client import Connection, connect, is_not_found
 from lastro.stores.server_collection import ANOTHER, CLEAR, Admission, ServerCollection
@@ -47,7 +48,12 @@ log = logging.getLogger(__name__)
 def open_server_store(settings: Settings) -> "ServerStore":
     """The collection on the server that the settings name. No request is sent yet."""
     connection, name = connect(settings.qdrant), settings.qdrant.collection
-    return ServerStore(connection, name, Owner(settings, connection.place_of(name), ANOTHER, CLEAR))
+    return ServerStore(
+        connection,
+        name,
+        Owner(settings, connection.place_of(name), ANOTHER, CLEAR),
+        own_fields=own_fields(settings),
+    )
 
 
 class ServerStore(VectorStore):
@@ -59,10 +65,11 @@ class ServerStore(VectorStore):
         name: str,
         owner: Owner | None = None,
         like: models.CollectionInfo | None = None,
+        own_fields: Sequence[str] = (),
     ) -> None:
         self._connection = connection
         self._client = connection.client
-        self._collection = ServerCollection(connection, name, owner, like)
+        self._collection = ServerCollection(connection, name, owner, like, own_fields)
         self._reporting = partial(connection.reporting, name)
 
     def exists(self) -> bool:
@@ -87,7 +94,9 @@ class ServerStore(VectorStore):
         collection = self._collection
         name, like = collection.new_name(), self._ask(lambda it: it.info, None, fresh=True)
         try:
-            yield (aside := ServerStore(self._connection, name, collection.owner, like))
+            yield (
+                aside := ServerStore(self._connection, name, collection.owner, like, collection.own_fields)
+            )
             if aside.exists():
                 with self._reporting():
                     collection.switch_to(name)
@@ -136,6 +145,7 @@ class ServerStore(VectorStore):
                 _sparse(vector) if isinstance(vector, KeywordVector) else list(vector),
                 using=KEYWORDS if isinstance(vector, KeywordVector) else DENSE,
                 query_filter=_visible(among, it),
+                search_params=_rarity(among) if isinstance(vector, KeywordVector) else None,
                 limit=limit,
                 with_payload=False,
             )
@@ -244,6 +254,10 @@ def _visible(among: Selection, admission: Admission) -> models.Filter:
     if admission.visible is None:
         return _filter(among)
     return models.Filter(must=[_filter(among), _filter(of_documents(admission.visible))])
+
+
+def _rarity(among: Selection) -> models.SearchParams | None:
+    return among.corpus and models.SearchParams(idf=models.IdfCorpusParams(corpus=_filter(among.corpus)))
 
 
 def _batches(points: Iterable[Point]) -> Iterator[list[Point]]:

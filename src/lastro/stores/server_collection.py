@@ -8,6 +8,7 @@ alias `NAME.next`: readers fall back on that, and the next writer finishes a swi
 import logging
 import time
 import uuid
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -52,11 +53,13 @@ class ServerCollection:
         name: str,
         owner: Owner | None,
         like: models.CollectionInfo | None = None,
+        own_fields: Sequence[str] = (),
     ) -> None:
         """If the collection has to be created, it gets the configuration of `like`."""
         self._connection = connection
         self.name = name
         self.owner = owner
+        self.own_fields = own_fields
         self.place = connection.place_of(name)
         self._client = connection.client
         self._like = like
@@ -98,6 +101,7 @@ class ServerCollection:
             self.owner.require_model(admission.record)
         self.require_dimensions(admission, dimensions)
         indexes: dict[str, Any] = {name: models.PayloadSchemaType(kind) for name, kind in INDEXES.items()}
+        indexes |= dict.fromkeys(self.own_fields, models.PayloadSchemaType.KEYWORD)
         for name, index in self._like.payload_schema.items() if self._like else ():
             indexes[name] = index.params or index.data_type
         for name, schema in indexes.items():

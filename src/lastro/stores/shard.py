@@ -48,21 +48,21 @@ def new_config(dimensions: int) -> edge.EdgeConfig:
     )
 
 
-def index_fields(shard: edge.EdgeShard, points: Sequence[Point]) -> None:
+def index_fields(shard: edge.EdgeShard, points: Sequence[Point], indexes: Mapping[str, str]) -> None:
     """A field is indexed when its first value comes: even an empty index takes 5 MB of disk and of memory."""
     indexed = shard.info().payload_schema
-    for name, kind in INDEXES.items():
+    for name, kind in indexes.items():
         if name not in indexed and any(point.payload.get(name) not in (None, []) for point in points):
             schema = getattr(edge, f"{kind.title()}IndexParams")(memory=ON_DISK)
             shard.update(edge.UpdateOperation.create_field_index(name, schema))
 
 
-def edge_point(point: Point) -> edge.Point:
+def edge_point(point: Point, indexes: Mapping[str, str]) -> edge.Point:
     vectors: dict[str, edge.NamedVector] = {KEYWORDS: edge.SparseVector(*point.keywords)}
     if point.dense is not None:
         vectors[DENSE] = list(map(float, point.dense))
-    payload = {name: value for name, value in point.payload.items() if name in UNPACKED}
-    shown = {name: value for name, value in point.payload.items() if name not in UNPACKED}
+    payload = {name: value for name, value in point.payload.items() if name in UNPACKED or name in indexes}
+    shown = {name: value for name, value in point.payload.items() if name not in payload}
     return edge.Point(point.id, vectors, payload | {PACKED: json.dumps(shown, ensure_ascii=False)})
 
 

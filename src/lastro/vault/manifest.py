@@ -140,6 +140,8 @@ class ConversationOrigin(Record):
     prompt_version: str
     model: str
     extracted_at: str
+    # The digests of the folders that hold the export, below `conversations/` and outermost first.
+    folders: tuple[str, ...] = ()
 
 
 class Manifest(Record):

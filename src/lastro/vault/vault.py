@@ -31,6 +31,7 @@ from lastro.vault.writing import append_whole, write_atomically
 # Format 2 gave the vault its id, and private documents, which a Lastro of format 1 would send to an LLM.
 FORMAT = 2
 FULL_TEXT = "_RAW_FULL.md"
+CHATS = "conversations"
 INDEX = "_INDEX.md"
 
 log = logging.getLogger(__name__)
@@ -48,7 +49,7 @@ class Vault:
         self.settings = settings
         self.root = settings.vault
         self.sources = self.root / "sources"
-        self.conversations = self.sources / "conversations"
+        self.conversations = self.sources / CHATS
         # Files uploaded through the pages, until a person accepts their cost.
         self.uploads = self.sources / ".uploads"
         self.chunks = self.root / "chunks"

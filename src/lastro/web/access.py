@@ -1,4 +1,4 @@
-"""Authentication: the `Gate` protocol, and the two gates of `lastro serve`."""
+"""Authentication: the `Gate` protocol, the two gates of `lastro serve`, and keys limited to folders."""
 
 import hmac
 import ipaddress
@@ -11,6 +11,8 @@ from starlette.requests import Request
 
 from lastro.folders import WHOLE_VAULT, View
 from lastro.messages import Message
+from lastro.vault.keys import Keys
+from lastro.vault.vault import Vault
 from lastro.web.login_throttle import Guesses
 
 COOKIE = "lastro_session"
@@ -57,10 +59,9 @@ class KeyGate:
         self._guesses = Guesses()
 
     async def admit(self, request: Request, path: str) -> Visitor | None:
-        scheme, _, token = request.headers.get("authorization", "").partition(" ")
         is_open = path.startswith(WITHOUT_KEY)
-        if scheme.lower() == "bearer" and not is_open:
-            known = self._is_the_key(request, token.strip().encode("latin-1"))
+        if (token := bearer_of(request)) is not None and not is_open:
+            known = self._is_the_key(request, token.encode("latin-1"))
         else:
             known = self._is_live(request.cookies.get(COOKIE, ""))
         if known:
@@ -90,6 +91,23 @@ class KeyGate:
 
     def _signed(self, ends: str) -> str:
         return f"{ends}.{hmac.new(self._key, f'session until {ends}'.encode(), 'sha256').hexdigest()}"
+
+
+def bearer_of(request: Request) -> str | None:
+    scheme, _, token = request.headers.get("authorization", "").partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else None
+
+
+def holder_of(secret: str, vault: Vault, gate: Gate) -> Visitor:
+    """Who has this limited key. It is too long to guess, so wrong ones are not counted.
+
+    They may spend. The routes that change the vault refuse them, as all do that have no view.
+    """
+    if isinstance(gate, LoopbackGate):
+        raise unauthorized(Message("folders.server_is_open"))
+    if not (key := Keys(vault).find(secret)):
+        raise unauthorized(Message("folders.key_unknown"))
+    return Visitor(key.name, may_change=True, view=key.view)
 
 
 def unauthorized(message: str) -> HTTPException:

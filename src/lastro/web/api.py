@@ -8,41 +8,37 @@ from lastro.filings.judge import Judge
 from lastro.llm import Spending
 from lastro.model import Text
 from lastro.pipeline.stages import decisions
+from lastro.pipeline.views.library import library_of
 from lastro.settings import Settings
 from lastro.web import schemas
-from lastro.web.envelope import ErrorReply, Reply, reply
-from lastro.web.site import Editor, TheSite, require_editor
+from lastro.web.envelope import ERRORS, Reply, reply
+from lastro.web.site import Editor, InView, require_editor, view_for
 
-router = APIRouter(
-    responses={
-        "4XX": {"model": ErrorReply, "description": "The request is wrong, or is refused."},
-        "5XX": {"model": ErrorReply, "description": "A store, a model or a provider is unavailable."},
-    }
-)
+router = APIRouter(responses=ERRORS)
 
 
 @router.post("/v1/search", response_model=Reply[schemas.SearchResult], summary="Search the index")
-def search(request: Request, site: TheSite, body: schemas.SearchRequest) -> Response:
+def search(request: Request, scope: InView, body: schemas.SearchRequest) -> Response:
     """Gives the articles, clauses and sections that best answer a query. It calls no LLM."""
-    return reply(request, {"hits": site.index.search(**body.model_dump())})
+    return reply(request, {"hits": scope.index.search(**body.model_dump())})
 
 
 @router.post("/v1/verify", response_model=Reply[schemas.VerifyResult], summary="Check a text's citations")
-def verify_citations(request: Request, site: TheSite, body: schemas.VerifyRequest) -> Response:
+def verify_citations(request: Request, scope: InView, body: schemas.VerifyRequest) -> Response:
     """Says whether each citation is real, in force and rightly quoted. Only `judge` calls an LLM."""
-    return reply(request, verified(request, site.settings, body).to_json())
+    return reply(request, verified(request, scope.settings, body).to_json())
 
 
 @router.post("/v1/enrich", response_model=Reply[schemas.EnrichResult], summary="Analyse a decision")
-def enrich(request: Request, site: TheSite, body: schemas.EnrichRequest) -> Response:
+def enrich(request: Request, scope: InView, body: schemas.EnrichRequest) -> Response:
     """Gives a decision's IRAC and its context in the graph, or 404. It calls no LLM."""
-    return reply(request, decisions.analyse(site.settings, body.document_id))
+    return reply(request, decisions.analyse(scope.settings, body.document_id, scope.slugs))
 
 
 @router.post("/v1/factual/extract", response_model=Reply[schemas.ExtractResult], summary="Digest a decision")
-def extract(request: Request, site: TheSite, _editor: Editor, body: schemas.ExtractRequest) -> Response:
+def extract(request: Request, scope: InView, _editor: Editor, body: schemas.ExtractRequest) -> Response:
     """Gives the digests of its facts and of its thesis, or 503 with no key. Each text is paid for once."""
-    return reply(request, decisions.digests_of(site.settings, body.text, body.document_id))
+    return reply(request, decisions.digests_of(scope.settings, body.text, body.document_id, scope.slugs))
 
 
 @router.head("/health", include_in_schema=False)
@@ -53,11 +49,10 @@ async def health(request: Request) -> Response:
 
 
 def verified(request: Request, settings: Settings, body: schemas.VerifyRequest) -> Verified:
-    judge = None
+    judge, view = None, view_for(request)
     if body.judge:
         require_editor(request)
-        judge = Judge(settings, Spending.of_requests())
+        judge = Judge(settings, Spending.of_requests(), view=view)
     checks = Checks(**body.model_dump(exclude={"text", "as_of", "judge"}))
-    return (
-        Verifier(settings, body.as_of, checks, judge=judge).verify(Filing(Text(body.text))).require_judged()
-    )
+    verifier = Verifier(settings, body.as_of, checks, judge=judge, library=library_of(settings, view=view))
+    return verifier.verify(Filing(Text(body.text))).require_judged()

@@ -12,7 +12,7 @@ from starlette.responses import RedirectResponse, Response
 
 from lastro.errors import LastroError
 from lastro.settings import Settings, load_settings
-from lastro.web import api
+from lastro.web import api, lookups
 from lastro.web.access import KeyGate, LoopbackGate
 from lastro.web.envelope import error_reply, explain
 from lastro.web.guards import Guards
@@ -59,6 +59,7 @@ def create_app(site: Site) -> FastAPI:
         app.add_exception_handler(kind, refuse)
     app.add_middleware(Guards, site=site, refuse=refuse)
     app.include_router(api.router)
+    app.include_router(lookups.router)
     for module in (library, document, search, verify, review, reference):
         app.include_router(module.router, include_in_schema=False)
     if isinstance(site.gate, KeyGate):

@@ -90,6 +90,12 @@ class ErrorReply(BaseModel):
     meta: Meta
 
 
+ERRORS: dict[int | str, dict[str, Any]] = {
+    "4XX": {"model": ErrorReply, "description": "The request is wrong, or is refused."},
+    "5XX": {"model": ErrorReply, "description": "A store, a model or a provider is unavailable."},
+}
+
+
 class Json(JSONResponse):
     def render(self, content: Any) -> bytes:
         # A request can hold half a surrogate pair, which goes back as the escape that it came as.

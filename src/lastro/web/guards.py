@@ -9,15 +9,19 @@ from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
+from starlette.routing import Match
 from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.types import Message as Event
 
 from lastro.errors import LastroError
 from lastro.messages import Message
+from lastro.vault.keys import PREFIX
+from lastro.web.access import Visitor, bearer_of, holder_of
 from lastro.web.envelope import begin_trace
-from lastro.web.site import Site, path_of
+from lastro.web.site import Site, honours_views, path_of
 
 UPLOADS = "/actions/uploads"
+WITHOUT_DOCUMENTS = ("/health", "/openapi.json")
 MEGABYTE = 1_000_000
 HEADERS = {
     # Airflow shows the pages in a frame of its own origin.
@@ -66,7 +70,7 @@ class Guards:
 
     async def _admitted(self, request: Request, receive: Receive) -> Receive:
         path = path_of(request)
-        request.scope["lastro.visitor"] = await self._site.gate.admit(request, path)
+        request.scope["lastro.visitor"] = await self._visitor(request, path)
         if request.method in ("GET", "HEAD", "OPTIONS"):
             return receive
         _require_own_origin(request)
@@ -75,6 +79,23 @@ class Guards:
         limited = _limited(request, receive, getattr(server, setting), setting)
         _require_type(request, "application/octet-stream" if path == UPLOADS else "application/json")
         return limited
+
+    async def _visitor(self, request: Request, path: str) -> Visitor | None:
+        site, secret = self._site, bearer_of(request) or ""
+        if not secret.startswith(PREFIX):
+            return await site.gate.admit(request, path)
+        visitor = await run_in_threadpool(lambda: holder_of(secret, site.vault, site.gate))
+        if path not in WITHOUT_DOCUMENTS:
+            _require_route_with_view(request)
+        return visitor
+
+
+def _require_route_with_view(request: Request) -> None:
+    """Denies by default, so that a route which is added with no thought of folders cannot leak one."""
+    routes = (route for route in request.app.routes if route.matches(request.scope)[0] is Match.FULL)
+    # With no route, the router answers 404 or 405.
+    if (route := next(routes, None)) and not honours_views(route):
+        raise HTTPException(403, Message("folders.not_for_limited_keys"))
 
 
 def _require_own_origin(request: Request) -> None:

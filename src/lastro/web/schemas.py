@@ -18,13 +18,13 @@ MOST_HITS = 1000
 Day = Annotated[date, BeforeValidator(day_given)]
 
 
-def _like(example: dict[str, Any]) -> ConfigDict:
+def like(example: dict[str, Any]) -> ConfigDict:
     """A mistyped field is refused: passed over, it would search or verify something else than was meant."""
     return ConfigDict(extra="forbid", json_schema_extra={"examples": [example]})
 
 
 class SearchRequest(BaseModel):
-    model_config = _like({"query": "multa por rescisão antecipada", "k": 3, "filters": {"kind": "contract"}})
+    model_config = like({"query": "multa por rescisão antecipada", "k": 3, "filters": {"kind": "contract"}})
 
     query: str = Field(description="A question, some words, or a citation such as `art. 476 do CC`.")
     k: StrictInt = Field(default=10, ge=1, le=MOST_HITS, description="How many hits.")
@@ -41,7 +41,7 @@ class SearchResult(BaseModel):
 
 
 class VerifyRequest(BaseModel):
-    model_config = _like({"text": "Aplicam-se o art. 535 do CPC/73 e a Súmula 297/STJ."})
+    model_config = like({"text": "Aplicam-se o art. 535 do CPC/73 e a Súmula 297/STJ."})
 
     text: str = Field(description="Offsets in the reply count its Unicode code points.")
     check_sumulas: StrictBool = True
@@ -128,7 +128,7 @@ class VerifyResult(BaseModel):
 
 
 class EnrichRequest(BaseModel):
-    model_config = _like({"document_id": "REsp 1.583.083"})
+    model_config = like({"document_id": "REsp 1.583.083"})
 
     document_id: str = Field(min_length=1, description="A slug, a record's id or a case's number.")
 
@@ -148,7 +148,7 @@ class EnrichResult(BaseModel, extra="allow"):
 
 
 class ExtractRequest(BaseModel):
-    model_config = _like({"document_id": "REsp 1.583.083"})
+    model_config = like({"document_id": "REsp 1.583.083"})
 
     text: str | None = Field(default=None, description="A decision's text.")
     document_id: str | None = Field(default=None, description="Or a decision of the vault.")

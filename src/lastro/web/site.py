@@ -7,7 +7,9 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from fastapi import Depends, Request
+from fastapi.routing import APIRoute
 from starlette.exceptions import HTTPException
+from starlette.routing import BaseRoute
 
 from lastro.api import Index
 from lastro.folders import View
@@ -78,7 +80,14 @@ def visitor_of(request: Request) -> Visitor | None:
     return request.scope.get("lastro.visitor")
 
 
+def view_for(request: Request) -> View:
+    """Nothing is in view of an anonymous request."""
+    return visitor.view if (visitor := visitor_of(request)) else View(())
+
+
 async def _site(request: Request) -> Site:
+    if view_for(request).is_limited:
+        raise HTTPException(403, Message("folders.not_for_limited_keys"))
     site: Site = request.app.state.site
     return site
 
@@ -104,11 +113,21 @@ class Scope:
     # Limited to the view already.
     index: Index
 
+    @property
+    def slugs(self) -> set[str] | None:
+        """The documents in view, or None if that is the whole vault."""
+        return self.index._slugs_in_view()
+
 
 def _scope(request: Request) -> Scope:
     site: Site = request.app.state.site
-    view = visitor.view if (visitor := visitor_of(request)) else View(())
+    view = view_for(request)
     return Scope(site.settings, view, site.index.within(view.folders))
+
+
+def honours_views(route: BaseRoute) -> bool:
+    """A route declares it by taking `InView`, and must then read the vault through that alone."""
+    return isinstance(route, APIRoute) and any(each.call is _scope for each in route.dependant.dependencies)
 
 
 InView = Annotated[Scope, Depends(_scope)]

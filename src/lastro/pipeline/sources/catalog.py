@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 from lastro.pipeline.sources.availability import is_missing
+from lastro.vault.keys import Keys
 from lastro.vault.manifest import Manifest
 from lastro.vault.naming import first_free, slugify
 from lastro.vault.vault import Vault
@@ -165,24 +166,28 @@ class Catalog:
         groups = map(self.of_source, self._origins.get(str(path), ()))
         return [group for group in groups if group and group[0].origin == str(path)]
 
-    def place_for(self, path: Path, beside: str = "") -> str:
+    def place_for(self, path: Path, folder: str = "") -> str:
         """Picks a free path within `sources/` for the copy of a file from outside.
 
-        It prefers the folder of the source `beside`, then the top of `sources/`, then a subfolder.
+        It prefers `folder`, then the top of `sources/`, then a subfolder that no API key sees.
         """
 
         def taken(source: str) -> bool:
             target = self.vault.sources / source
-            folder = target.parent
-            unavailable = folder.is_symlink() and not folder.is_dir()
-            blocked = folder == self.vault.conversations or folder.is_file() or unavailable
+            unusable = any(
+                each.is_file() or (each.is_symlink() and not each.is_dir()) for each in target.parents
+            )
+            blocked = unusable or target.parent.is_relative_to(self.vault.conversations)
             return blocked or target.exists() or target.is_symlink() or bool(self.of_source(source))
 
-        for source in (PurePosixPath(beside).parent / path.name).as_posix(), path.name:
+        for source in PurePosixPath(folder, path.name).as_posix(), path.name:
             if not taken(source):
                 return source
-        folder = first_free(slugify(path.parent.name, "outros"), lambda name: taken(f"{name}/{path.name}"))
-        return f"{folder}/{path.name}"
+        shown = {name for key in Keys(self.vault) for name in key.folders}
+        spare = first_free(
+            slugify(path.parent.name, "outros"), lambda name: name in shown or taken(f"{name}/{path.name}")
+        )
+        return f"{spare}/{path.name}"
 
     def new_slug(self, *names: str) -> str:
         def taken(slug: str) -> bool:

@@ -29,6 +29,8 @@ class Found:
 
     path: Path
     named: bool
+    # Its folder below the one that was named. A copy in `sources/` goes in a folder of the same name.
+    subfolder: str = field(default="", compare=False)
 
 
 @dataclass
@@ -59,7 +61,9 @@ def discover(vault: Vault, paths: Sequence[Path]) -> Discovery:
 
 def _once_each(found: Sequence[Found]) -> list[Found]:
     named = {each.path for each in found if each.named}
-    return [Found(path, path in named) for path in dict.fromkeys(each.path for each in found)]
+    subfolders = {each.path: each.subfolder for each in found if not each.named}
+    paths = dict.fromkeys(each.path for each in found)
+    return [Found(path, path in named, subfolders.get(path, "")) for path in paths]
 
 
 def located(vault: Vault, path: Path) -> Path:
@@ -98,7 +102,7 @@ def _walk(vault: Vault, top: Path, discovery: Discovery) -> None:
                 discovery.conflicted_copies.append(path)
             # Reading refuses a chat that is out of its place, and gives the cure.
             elif _is_document(path) or looks_like_chat(path):
-                discovery.found.append(Found(path, named=False))
+                discovery.found.append(Found(path, False, "/".join(folder.relative_to(top).parts)))
             else:
                 discovery.passed_over.append(path)
     attachments = attachments_among([each.path for each in discovery.found[before:]])

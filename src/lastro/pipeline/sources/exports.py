@@ -49,6 +49,11 @@ class Export(Record):
     def all_switches(self) -> dict[str, bool]:
         return self.switches | ({} if self.enabled is None else {CONVERSATIONS: self.enabled})
 
+    @property
+    def subfolders(self) -> tuple[str, ...]:
+        """Those of `folders` that lie below `conversations/`, outermost first."""
+        return tuple(reversed(self.folders or ()))[1:]
+
     def label_of(self, row: int) -> str:
         return f"{self.label}, row {row}"
 

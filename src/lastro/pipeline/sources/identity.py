@@ -1,5 +1,6 @@
 """Decides which document a file is, by its text: the one at its path, one that moved, or a new one."""
 
+import posixpath
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -107,7 +108,7 @@ class Identifier:
         others = [listing for group in groups if group != known for listing in group]
         return Identity(
             source,
-            *self._place(path, known),
+            *self._place(found, known),
             known,
             others,
             [] if known else self._withheld_originals(source),
@@ -131,7 +132,7 @@ class Identifier:
         path = source.found.path
         if self.catalog.within_sources(path) and (taken := self.catalog.at(path)) and taken != [known]:
             raise UsageError(Message("sources.already_a_source", name=path, slug=taken[0][0].slug))
-        return Identity(source, *self._place(path, known), known)
+        return Identity(source, *self._place(source.found, known), known)
 
     def _edited_copy(self, original: SourceFile, groups: Sequence[Group]) -> Identity | None:
         """Identifies the copy in `sources/` instead, if it has changed and the outside original has not."""
@@ -331,13 +332,14 @@ class Identifier:
             return next((text.body for text in texts if isinstance(text, Text)), None)
         return None
 
-    def _place(self, path: Path, known: Group) -> tuple[str, str | None]:
+    def _place(self, found: Found, known: Group) -> tuple[str, str | None]:
         """The file's path within `sources/`, and its origin."""
+        path = found.path
         if inside := self.catalog.within_sources(path):
             return inside, known[0].origin if known else None
         # A copy keeps its place, also if the user has renamed it, until the original itself gets a new name.
         if not known or known[0].deleted:
-            return self.catalog.place_for(path), str(path)
+            return self.catalog.place_for(path, found.subfolder), str(path)
         if Path(known[0].origin or known[0].source).name == path.name:
             return known[0].source, str(path)
-        return self.catalog.place_for(path, beside=known[0].source), str(path)
+        return self.catalog.place_for(path, posixpath.dirname(known[0].source)), str(path)

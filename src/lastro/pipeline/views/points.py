@@ -18,11 +18,13 @@ from lastro.model import PATH_SEPARATOR, Passage, Tokenizer
 from lastro.pipeline.engine.passage_cache import PassageCache
 from lastro.pipeline.views.citation_fields import unit_payloads
 from lastro.pipeline.views.fact_fields import voice_payload, voices_in
+from lastro.pipeline.views.own_fields import OwnFields
 from lastro.pipeline.views.page_flags import open_doubts, with_doubts
 from lastro.pipeline.views.section_roles import Roles
 from lastro.settings import ChunkingSettings, Settings
 from lastro.stores import FILTER_FIELDS
 from lastro.stores.contract import IN_FOLDERS
+from lastro.stores.own_fields import own_fields
 from lastro.vault.documents import ChunkFile, Document, text_hash
 from lastro.vault.folders import folder_of, folders_of
 from lastro.vault.manifest import UnitEntry
@@ -98,6 +100,7 @@ class PointBuilder:
             "folder": folder_of(document.vault, document.manifest),
             IN_FOLDERS: folders_of(document.vault, document.manifest),
         }
+        self._own, self._indexed = OwnFields(document), own_fields(settings)
         self._roles = Roles(document.manifest)
         self._vocabulary = load_vocabulary(settings)
         self._doubts = open_doubts(document.manifest)
@@ -120,7 +123,7 @@ class PointBuilder:
                 (unit.start, unit.end, unit.path, unit.pages, self._roles.of(file, unit.path))
                 for unit in entry.units
             ],
-            (self._chunking.passage_options, CHUNKER_VERSION, PAYLOAD_VERSION),
+            (self._chunking.passage_options, CHUNKER_VERSION, PAYLOAD_VERSION, *self._indexed),
             *(doubt for doubt in self._doubts if doubt.page in entry.pages),
         )
 
@@ -162,7 +165,7 @@ class PointBuilder:
 
     def _shared_payload(self, file: ChunkFile) -> dict[str, Any]:
         manifest = self._manifest
-        payload = _filterable(self._vocabulary.apply(file.readable_fields)) | {
+        payload = _filterable(self._vocabulary.apply(self._own.added_to(file.readable_fields))) | {
             "document": manifest.slug,
             "source": manifest.file_name,
             **self._place,

@@ -118,6 +118,7 @@ def _manifest(export: Export, plan: RowPlan) -> Manifest:
             prompt_version=result.prompt_version,
             model=result.model,
             extracted_at=result.created_at,
+            folders=export.subfolders,
         ),
         extraction=Extraction(source_hash=plan.row.key, reader_version=0, text_hash="", characters=0),
     )

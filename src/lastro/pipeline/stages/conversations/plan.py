@@ -97,7 +97,7 @@ def aligned(manifest: Manifest, export: Export, row: int) -> Manifest:
     assert manifest.conversation
     return manifest.but(
         source=export.label,
-        conversation=manifest.conversation.but(row=row),
+        conversation=manifest.conversation.but(row=row, folders=export.subfolders),
         switches=manifest.switches | export.all_switches,
     )
 

@@ -1,6 +1,6 @@
 """All that is known of one decision, with no call: its IRAC, its place in the graph, its saved digests."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import asdict
 from typing import Any, TypeVar
 
@@ -17,10 +17,13 @@ from lastro.stores.graph import Row, open_graph
 Found = TypeVar("Found")
 
 
-def analyse(settings: Settings, document_id: str) -> dict[str, Any]:
-    """The `data` of `POST /v1/enrich`. Whatever else fails, IRAC answers, and `notes` says what did."""
+def analyse(settings: Settings, document_id: str, among: Collection[str] | None = None) -> dict[str, Any]:
+    """The `data` of `POST /v1/enrich`. Whatever else fails, IRAC answers, and `notes` says what did.
+
+    `among` holds the slugs of the only documents that the caller may learn of.
+    """
     with Workspace(settings) as workspace:
-        document = find_decision(workspace, document_id)
+        document = find_decision(workspace, document_id, among)
     notes = []
 
     def tried(find: Callable[[], Found]) -> Found | None:
@@ -32,7 +35,7 @@ def analyse(settings: Settings, document_id: str) -> dict[str, Any]:
 
     def from_graph() -> dict[str, list[Row]]:
         with open_graph(settings) as graph:
-            return context_of(graph, document.slug)
+            return context_of(graph, document.slug, among)
 
     context = tried(from_graph)
     available = bool(context and any(context.values()))

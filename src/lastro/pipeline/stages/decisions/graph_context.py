@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Collection
 from typing import Any
 
 from lastro.stores.graph import GraphStore, Row
@@ -20,21 +21,27 @@ _LAWS = f"{_DECISION}-[e:APLICA]->(n:Law) RETURN n.id AS id, n.name AS name, e.a
 _SHARING = f"""{_DECISION}-[:USA_CRITERIO]->(c:Criterion)
     WITH c MATCH (other:Document)-[:USA_CRITERIO]->(c) WHERE other.key <> $key
     RETURN c.id AS criterion, other.id AS id, other.title AS title"""
-_DECISIONS = "MATCH (d:Document) WHERE d.kind = 'decision' RETURN count(d) AS decisions"
+_DECISIONS = "MATCH (d:Document) WHERE d.kind = 'decision' RETURN d.id AS id"
 
 
-def context_of(graph: GraphStore, slug: str) -> dict[str, list[Row]]:
-    """Each of `LISTS`. Raises `GraphUnavailableError` if the graph is down."""
+def context_of(graph: GraphStore, slug: str, among: Collection[str] | None = None) -> dict[str, list[Row]]:
+    """Each of `LISTS`, as if there were no documents but `among`.
+
+    Raises `GraphUnavailableError` if the graph is down.
+    """
     key = {"key": f"Document/{slug}/{slug}"}
 
     def rows(query: str) -> list[Row]:
         return sorted(map(_with_sorted_lists, graph.query(query, key)), key=lambda row: str(row["id"]))
 
+    def in_view(documents: list[Row]) -> list[Row]:
+        return [row for row in documents if among is None or row["id"] in among]
+
     criteria = rows(_CRITERIA)
     related = []
     if criteria:
-        decisions = graph.query(_DECISIONS)[0]["decisions"]
-        related = _related({row["id"]: row["name"] for row in criteria}, rows(_SHARING), decisions)
+        decisions = len(in_view(graph.query(_DECISIONS)))
+        related = _related({row["id"]: row["name"] for row in criteria}, in_view(rows(_SHARING)), decisions)
     precedents = rows(_SUMULAS) + rows(_PRECEDENTS) + rows(_CASES)
     lists = (criteria, rows(_ARTICLES), precedents, rows(_LAWS), related)
     return dict(zip(LISTS, lists, strict=True))

@@ -1,7 +1,7 @@
 """Finds a decision in the vault by what a person calls it, and gives its text as it now stands."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 
 from lastro.errors import UsageError
 from lastro.messages import Message
@@ -19,19 +19,22 @@ class DocumentNotFoundError(UsageError):
     """No decision goes by that name, or several do."""
 
 
-def find_decision(workspace: Workspace, name: str) -> Document:
-    """A plain text passes too: it may be a decision with none of the usual marks."""
-    document = _find_document(workspace, name)
+def find_decision(workspace: Workspace, name: str, among: Collection[str] | None = None) -> Document:
+    """A plain text passes too: it may be a decision with none of the usual marks.
+
+    With `among`, any document with another slug is as if it did not exist.
+    """
+    document = _find_document(workspace, name, among)
     if (kind := document.manifest.kind) not in ("decision", "text"):
         raise DocumentNotFoundError(Message("paid.not_a_decision", name=name, kind=kind))
     return document
 
 
-def _find_document(workspace: Workspace, name: str) -> Document:
+def _find_document(workspace: Workspace, name: str, among: Collection[str] | None) -> Document:
     """By slug, else by a record's id, else by a decision's case number, title or file name."""
     vault, name = workspace.vault, name.strip()
     # The name is only ever compared, so it cannot lead out of the vault.
-    slugs = vault.slugs()
+    slugs = [slug for slug in vault.slugs() if among is None or slug in among]
     ending = f"-{slugify(name, 'documento')}"
     tiers: tuple[tuple[Iterator[Manifest], Callable[[Manifest], bool]], ...] = (
         (map(vault.manifest, [name] if name in slugs else []), lambda _: True),

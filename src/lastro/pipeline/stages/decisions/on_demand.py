@@ -1,5 +1,6 @@
 """The digests of one text or document, on request. It shares the stage's saved replies."""
 
+from collections.abc import Collection
 from contextlib import nullcontext
 
 from lastro.citations import load_reference
@@ -31,14 +32,22 @@ class DigestFailedError(LastroError):
     """The model gave no usable reply."""
 
 
-def digests_of(settings: Settings, text: str | None = None, document_id: str | None = None) -> Json:
-    """The `data` of `POST /v1/factual/extract`. What is already paid for needs no key."""
+def digests_of(
+    settings: Settings,
+    text: str | None = None,
+    document_id: str | None = None,
+    among: Collection[str] | None = None,
+) -> Json:
+    """The `data` of `POST /v1/factual/extract`. What is already paid for needs no key.
+
+    `among` is as for `find_decision`.
+    """
     if (text is None) == (document_id is None):
         raise UsageError(Message("paid.text_or_document"))
     slug, withholding = None, Withholding(settings)
     if document_id is not None:
         with Workspace(settings) as workspace:
-            document = find_decision(workspace, document_id)
+            document = find_decision(workspace, document_id, among)
         if saved := saved_digests(settings, document):
             return saved
         slug, text = document.slug, whole_text(document.vault, document.manifest, document.files)
