@@ -38,7 +38,7 @@ def typed(query, settings):
         ("sujaram o meu nome", "sujaram o meu nome", "proteção ao crédito"),
         ("me mandaram embora", "mandaram embora", "despedida"),
         ("paguei adiantado a prestação", "paguei adiantado", "liquidação antecipada"),
-        ("ontem me deram as contas", "deram as contas", "despedida"),
+        ("o chefe me deu as contas", "deu as contas", "despedida"),
         ("quem recebe o 13º salário", "13º salário", "gratificação"),
         ("escala 12x36", "12x36", "trinta e seis horas"),
         ("vale refeição", "vale refeição", "auxílio-alimentação"),
@@ -59,6 +59,8 @@ def test_a_term_is_found_however_it_is_typed(settings, query, term, words):
         "resposta negativa",
         "venda de pessoa casada",
         "no caso de venda",
+        "sem prejuízo da obrigação de pagar",
+        "vamos falar de matéria-prima",
         "Qual é o nome? Sujo de lama",
         "o nome que consta no velho livro todo sujo",
     ],
@@ -74,6 +76,12 @@ def test_a_stem_in_common_does_not_make_a_noun_match(settings):
 def test_a_term_with_another_sense_needs_its_company(settings):
     assert typed("a firma me deve férias", settings) == ["firma"]
     assert typed("a firma do tabelião", settings) == []
+
+
+def test_a_negation_belongs_to_the_word_after_it(settings):
+    own(settings, HEADER + "não zerar;um\n")
+    assert typed("não quis zerar", settings) == ["não quis zerar"]
+    assert typed("zerou e não avisou", settings) == []
 
 
 def test_the_longer_term_hides_the_shorter_only_where_it_stands(settings):

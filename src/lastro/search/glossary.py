@@ -8,9 +8,10 @@ The query's words are inflected and looked up, so the table is never stemmed.
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Set
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -32,13 +33,14 @@ _WORD = re.compile(rf"[^\W_][\w{INVISIBLE}]*")
 _SENTENCE_END = re.compile(r"[.;?!]\s")
 _BETWEEN_TERMS = re.compile(r"[|,;\n]")
 _INFINITIVES = ("ar", "er", "ir")
+_NEGATIONS = ("nao", "nunca", "sem")
 # An ending in a query, and those that the same word may have in the glossary. A masculine there stands for
 # the feminine too, but not the other way round: `casa` must not match `caso`.
 _INFLECTIONS = {
     "": ("s",), "s": ("",), "a": ("o", "os"), "as": ("o", "os"), "ora": ("or",), "oras": ("or",),
     "ao": ("oes", "aes"), "oes": ("ao",), "aes": ("ao",), "m": ("ns",), "ns": ("m",),
     "r": ("res",), "res": ("r",), "z": ("zes",), "zes": ("z",), "es": ("eses",), "eses": ("es",),
-    "l": ("is", "s"), "is": ("l", "il"), "eis": ("il",),
+    "l": ("is",), "is": ("l", "il"), "eis": ("il",),
 }  # fmt: skip
 # The forms of common verbs that do not have the stem of their infinitive.
 _IRREGULAR = {
@@ -76,8 +78,8 @@ class Expansion:
 class _Entry(NamedTuple):
     term: Term
     wording: str
-    # If there are any, one of these must be in the query too.
-    only_with: tuple[Term, ...]
+    # The cell `somente_com`: if it has terms, one must be in the query too.
+    only_with: str
 
 
 class _Query:
@@ -95,19 +97,22 @@ class _Query:
         """The places of the term's words, at each occurrence. With a verb, they may come in any order."""
         if not all(map(self.places.__contains__, term)):
             return
-        is_free = any(word.endswith(_INFINITIVES) for word in term)
-        reach = len(term) - 1 + SLACK * is_free
+        has_verb = any(word.endswith(_INFINITIVES) for word in term)
+        reach = len(term) - 1 + SLACK
         for first in self.places[term[0]]:
             taken = [first]
-            for word in term[1:]:
-                near = range(max(taken) - reach, min(taken) + reach + 1) if is_free else [taken[-1] + 1]
-                if not (free := [at for at in near if at not in taken and self._has(word, at)]):
+            for before, word in pairwise(term):
+                after = taken[-1] + 1
+                near = range(max(taken) - reach, min(taken) + reach + 1) if has_verb else [after]
+                if before in _NEGATIONS:  # `pagou e não recebeu` is not `não pagar`
+                    near = [place for place in near if place in (after, after + 1)]
+                if not (free := [place for place in near if place not in taken and self._has(word, place)]):
                     break
-                taken.append(min(free, key=lambda at: abs(at - taken[-1] - 1)))
+                taken.append(min(free, key=lambda place: abs(place - after)))
             if len(taken) == len(term) and not _SENTENCE_END.search(self.typed(taken)):
                 yield frozenset(taken)
 
-    def typed(self, places: Iterable[int]) -> str:
+    def typed(self, places: Collection[int]) -> str:
         return self._text[self._words[min(places)].start() : self._words[max(places)].end()]
 
     def _has(self, form: str, place: int) -> bool:
@@ -121,8 +126,8 @@ def expansions(query: str, settings: Settings) -> list[Expansion]:
     """
     words, own = _Query(query), _own_entries(settings.vault / FILE)
     found = _matches(words, (entry for form in words.places for entry in own.get(form, ())))
-    included = _matches(words, (entry for form in words.places for entry in _bundled_entries(form)))
-    found = included | found  # the vault's own row replaces those for the same words
+    # The vault's own row replaces the bundled ones for the same words.
+    found = _matches(words, _bundled().entries(words.places.keys())) | found
     covering = defaultdict(list)
     for places in found:
         for place in places:
@@ -138,8 +143,8 @@ def expansions(query: str, settings: Settings) -> list[Expansion]:
 def _matches(query: _Query, entries: Iterable[_Entry]) -> dict[frozenset[int], set[str]]:
     found: dict[frozenset[int], set[str]] = {}
     for term, wording, only_with in entries:
-        occurrences = list(query.find(term)) if term[-1] in query.places else []
-        if occurrences and (not only_with or any(any(query.find(other)) for other in only_with)):
+        occurrences = list(query.find(term))
+        if occurrences and (not only_with or any(any(query.find(other)) for other in _terms_in(only_with))):
             for places in occurrences:
                 found.setdefault(places, set()).add(wording)
     return found
@@ -152,7 +157,7 @@ def _spelling(word: str) -> str:
     return "" if plain in STOP_WORDS else plain
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=4096)
 def _forms(word: str) -> frozenset[str]:
     """The spellings under which the glossary may have this word of a query."""
     plain = _spelling(word)
@@ -164,46 +169,54 @@ def _forms(word: str) -> frozenset[str]:
     }
     # The stemmer keeps the spelling of `paguei` and `fiquei`, and drops the last vowel of `financiar`.
     for stem in terms(re.sub("quei$", "cou", re.sub("guei$", "gou", plain))):
-        forms |= {stem + ending for ending in (*_INFINITIVES, "ear", *["iar"] * stem.endswith("c"))}
+        if len(stem) > 1:
+            forms |= {stem + ending for ending in (*_INFINITIVES, "ear", *["iar"] * stem.endswith("c"))}
     return frozenset(forms)
 
 
-def _terms_in(cell: str) -> Iterator[Term]:
-    return (_term(each) for each in _BETWEEN_TERMS.split(cell) if each.strip())
+@lru_cache(maxsize=4096)
+def _terms_in(cell: str) -> list[Term]:
+    return [_term(each) for each in _BETWEEN_TERMS.split(cell) if each.strip()]
 
 
 def _term(text: str) -> Term:
     return tuple(filter(None, map(_spelling, _WORD.findall(unicodedata.normalize("NFC", text)))))
 
 
-def _wording(cell: str) -> str:
-    return "; ".join(filter(None, (" ".join(each.split()) for each in re.split(r"[|\n]", cell))))
-
-
-@lru_cache(maxsize=20_000)
-def _bundled_entries(first_word: str) -> list[_Entry]:
-    lines, index = _bundled_index()
-    entries = []
-    for number, term in index.get(first_word, ()):
-        _, wording, only_with = lines[number].split(";")
-        entries.append(_Entry(_term(term), _wording(wording), tuple(_terms_in(only_with))))
-    return entries
-
-
-@cache
-def _bundled_index() -> tuple[list[str], dict[str, list[tuple[int, str]]]]:
-    """The table's lines, and its terms by their first word. A row is parsed when a query first needs it.
+class _Bundled:
+    """The bundled table, by the first word of each term. A row is parsed when a query first needs it.
 
     A test keeps the file plain enough for this: three cells a row, and no quotes.
     """
-    lines = (bundled("include") / FILE).read_text(encoding="utf-8-sig").splitlines()[1:]
-    column = to_ascii("\n".join(line.partition(";")[0] for line in lines)).lower().replace("-", " ")
-    index = defaultdict(list)
-    for number, cell in enumerate(column.split("\n")):
-        for term in cell.split("|"):
-            first = term.partition(" ")[0]
-            index[_term(term)[0] if first in STOP_WORDS else first].append((number, term))
-    return lines, index
+
+    def __init__(self) -> None:
+        self._lines = (bundled("include") / FILE).read_bytes().splitlines()[1:]
+        column = b"\n".join([line.partition(b";")[0] for line in self._lines]).decode()
+        self._cells = to_ascii(column).lower().replace("-", " ").split("\n")
+        self._rows: dict[str, list[int]] = defaultdict(list)
+        self._parsed: dict[str, list[_Entry]] = {}
+        for number, cell in enumerate(self._cells):
+            for term in cell.split("|"):
+                first = term.partition(" ")[0]
+                self._rows[_term(term)[0] if first in STOP_WORDS else first].append(number)
+
+    def entries(self, first_words: Set[str]) -> Iterator[_Entry]:
+        for word in first_words & self._rows.keys():
+            if word not in self._parsed:
+                self._parsed[word] = list(self._parse(word))
+            yield from self._parsed[word]
+
+    def _parse(self, word: str) -> Iterator[_Entry]:
+        for number in set(self._rows[word]):
+            _, wording, only_with = self._lines[number].decode().split(";")
+            for text in self._cells[number].split("|"):
+                if word in text and (term := _term(text))[0] == word:
+                    yield _Entry(term, wording.replace("|", "; "), only_with)
+
+
+@cache
+def _bundled() -> _Bundled:
+    return _Bundled()
 
 
 def _own_entries(path: Path) -> dict[str, list[_Entry]]:
@@ -221,12 +234,13 @@ def _read_own(path: Path, _state: tuple[int, ...]) -> dict[str, list[_Entry]]:
         if row.cells["termos"].startswith("#"):
             continue
         where = Message("common.line", name=path, number=row.number)
-        own, only_with = (tuple(_terms_in(row.cells[column])) for column in ("termos", "somente_com"))
+        own, only_with = _terms_in(row.cells["termos"]), row.cells["somente_com"]
         if not own:
             raise InputError(where, Message("glossary.no_term"), Message("glossary.write_term"))
-        if not all((*own, *only_with)):
+        if not all(own + _terms_in(only_with)):
             raise InputError(where, Message("glossary.only_stop_words"), Message("glossary.write_longer"))
-        if not (wording := _wording(row.cells["redacao"])):
+        wordings = (" ".join(each.split()) for each in re.split(r"[|\n]", row.cells["redacao"]))
+        if not (wording := "; ".join(filter(None, wordings))):
             raise InputError(where, Message("glossary.no_wording"), Message("glossary.write_wording"))
         if row.beyond:
             cause = Message("glossary.cell_beyond", cell=row.beyond[0][:60])
