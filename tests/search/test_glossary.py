@@ -3,6 +3,7 @@ import unicodedata
 import pytest
 
 from lastro.bundled import bundled
+from lastro.citations.reference import load_reference
 from lastro.errors import InputError
 from lastro.files.tables import read_table
 from lastro.search.glossary import FILE, NO_WORDING, Expansion, expansions
@@ -114,6 +115,11 @@ def test_an_edit_counts_from_the_next_query(settings):
     assert typed("zeca", own(settings, "termos;redacao\nzeca;um\n")) == ["zeca"]
     assert typed("zeca", own(settings, HEADER + "zeca;um;roxo\n")) == []
     assert typed("roxo e zeca", settings) == ["zeca"]
+
+
+def test_an_edit_outdates_no_verdict(settings):
+    before = load_reference(settings).fingerprint
+    assert load_reference(own(settings, HEADER + "zeca;um\n")).fingerprint == before
 
 
 @pytest.mark.parametrize(

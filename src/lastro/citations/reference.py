@@ -220,7 +220,9 @@ def _load(own: Path, _states: object) -> Reference:
 
 
 def _text_files(folder: Path) -> list[Path]:
-    return sorted(file for file in (*folder.glob("*.csv"), folder / COVERAGE) if file.is_file())
+    files = (*folder.glob("*.csv"), folder / COVERAGE)
+    # Only a search reads the glossary: an edit to it must not have every document verified again.
+    return sorted(file for file in files if file.is_file() and file.name != "glossario.csv")
 
 
 def _state(file: Path) -> tuple[int, ...]:
