@@ -1,11 +1,20 @@
+import asyncio
 import shutil
 
 import pytest
+from mcp.client import Client
+from mcp.server import MCPServer
+from starlette.applications import Starlette
+from starlette.routing import Mount
+from starlette.testclient import TestClient
 
 import lastro
 from benchmarks import folders
 from benchmarks.folders import CANARIES, MASTER_KEY, OTHER, bearer, probe, routes_of, send
-from lastro.web.site import InView, TheSite
+from lastro.settings import load_settings
+from lastro.web.access import unauthorized
+from lastro.web.app import create_app
+from lastro.web.site import InView, Site, TheSite
 from tests.user import User
 from tests.web.visitors import data_of, error_of
 
@@ -96,6 +105,39 @@ def test_a_server_that_needs_no_key_refuses_a_limited_one(firm, client_for, monk
     response = client_for(firm.user).post("/v1/documents", json={}, headers=bearer(firm.key))
     assert response.status_code == 401
     assert "LASTRO_API_KEY" in response.text
+
+
+def test_a_key_works_under_a_prefix_and_beside_another_login_as_in_airflow(firm):
+    class OtherLogin:
+        async def admit(self, request, path):
+            raise unauthorized("Log in.")
+
+    site = Site(lambda: load_settings(firm.user.vault), OtherLogin(), None)
+    client = TestClient(Starlette(routes=[Mount("/lastro", create_app(site))]), headers=bearer(firm.key))
+    try:
+        assert data_of(client.post("/lastro/v1/documents", json={}))["total"] == 4
+        assert client.get("/lastro/docs").status_code == 403
+    finally:
+        site.close()
+
+
+def test_an_assistant_is_limited_as_a_key_is(firm, monkeypatch):
+    async def talk(server):
+        async with Client(server) as client:
+            hits = await client.call_tool("search", {"query": "multa de três aluguéis", "k": 50})
+            verified = await client.call_tool("verify", {"text": folders.QUOTATION})
+            assert "cliente" in str(await client.list_tools())
+            said.append(f"{hits.structured_content} {verified.structured_content}".lower())
+
+    said = []
+    monkeypatch.setattr(MCPServer, "run", lambda server: asyncio.run(talk(server)))
+    firm.user.run("mcp", "--folder", "Clientes/Acme/")
+    firm.user.run("mcp", "--folder", OTHER)
+
+    assert "cláusula penal" in said[0]
+    assert [word for word in CANARIES.values() if word in said[0]] == []
+    assert "zimbro" in said[1]
+    assert "marfim" in said[1]
 
 
 def test_the_documents_come_a_page_at_a_time(firm):

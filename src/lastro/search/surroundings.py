@@ -8,7 +8,7 @@ from lastro.stores.graph.schema import EDGES, NODES, OWNED, SHARED
 
 # An agent wrote these, and it may look things up in any folder.
 _WRITTEN_WITH_THE_VAULT = ("Claim", "Element")
-_INTERNAL = ("fingerprint", "size")
+_INTERNAL = ("fingerprint", "size", "lastro")
 
 
 def surroundings(
@@ -44,36 +44,34 @@ class _Walk:
         self._documents = None if documents is None else sorted(documents)
         self._labels = [name for name in NODES if documents is None or name not in _WRITTEN_WITH_THE_VAULT]
 
-    def nodes_with(self, id: str) -> Iterator[Row]:
-        for label in self._labels:
-            found = f"MATCH (n:`{label}`) WHERE n.id = $id{self._in_view('n', label)}"
-            yield from (row["n"] for row in self._rows(f"{found} RETURN n", id=id))
+    def nodes_with(self, id: str) -> list[Row]:
+        return [row["n"] for row in self._rows("MATCH (n) WHERE n.id = $id AND", self._labels, id=id)]
 
     def links_of(self, centre: Row) -> Iterator[tuple[GraphEdge, Row]]:
         """Each edge, with the node at its other end."""
         for type, edge in EDGES.items():
-            for start, end in (ends for ends in edge.ends if set(ends) <= set(self._labels)):
-                if start == centre["type"]:
-                    for row in self._linked(centre, f"-[e:{type}]->", end):
-                        yield GraphEdge(type, centre["key"], row["n"]["key"], _shown(row["e"])), row["n"]
-                if end == centre["type"]:
-                    for row in self._linked(centre, f"<-[e:{type}]-", start):
-                        yield GraphEdge(type, row["n"]["key"], centre["key"], _shown(row["e"])), row["n"]
+            ends = [end for start, end in edge.ends if start == centre["type"]]
+            for row in self._linked(centre, f"-[e:{type}]->", ends):
+                yield GraphEdge(type, centre["key"], row["n"]["key"], _shown(row["e"])), row["n"]
+            starts = [start for start, end in edge.ends if end == centre["type"]]
+            for row in self._linked(centre, f"<-[e:{type}]-", starts):
+                yield GraphEdge(type, row["n"]["key"], centre["key"], _shown(row["e"])), row["n"]
 
-    def _linked(self, centre: Row, edge: str, label: str) -> list[Row]:
-        found = f"MATCH (:`{centre['type']}` {{key: $key}}){edge}(n:`{label}`) WHERE true"
-        if self._documents is not None and centre["type"] == "Law" and label == "Article":
+    def _linked(self, centre: Row, edge: str, labels: list[str]) -> list[Row]:
+        found = f"MATCH (:`{centre['type']}` {{key: $key}}){edge}(n)"
+        if self._documents is not None and centre["type"] == "Law" and labels == ["Article"]:
             found += " MATCH (x)-[]->(n) WHERE x.document IN $documents WITH DISTINCT n, e"
-        returned = "RETURN n, e, n.key AS place ORDER BY place"
-        return self._rows(f"{found}{self._in_view('n', label)} {returned}", key=centre["key"])
+        return self._rows(f"{found} WHERE", labels, "n, e", key=centre["key"])
 
-    def _in_view(self, node: str, label: str) -> str:
-        return f" AND {node}.document IN $documents" if self._documents is not None and label in OWNED else ""
-
-    def _rows(self, query: str, **parameters: str) -> list[Row]:
-        return self._graph.query(
-            f"{query} LIMIT {self._limit:d}", {"documents": self._documents, **parameters}
-        )
+    def _rows(self, opening: str, labels: list[str], columns: str = "n", **parameters: str) -> list[Row]:
+        """Completes a query's condition, so that `n` is in view and has one of the labels."""
+        if not (labels := [label for label in labels if label in self._labels]):
+            return []
+        query = f"{opening} n.type IN $labels"
+        if self._documents is not None and not OWNED.keys().isdisjoint(labels):
+            query += " AND (n.document IS NULL OR n.document IN $documents)"
+        query += f" RETURN {columns}, n.key AS place ORDER BY place LIMIT {self._limit:d}"
+        return self._graph.query(query, {"labels": labels, "documents": self._documents, **parameters})
 
 
 def _shown(properties: Row) -> Row:

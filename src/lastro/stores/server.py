@@ -257,7 +257,9 @@ def _visible(among: Selection, admission: Admission) -> models.Filter:
 
 
 def _rarity(among: Selection) -> models.SearchParams | None:
-    return among.corpus and models.SearchParams(idf=models.IdfCorpusParams(corpus=_filter(among.corpus)))
+    if among.corpus is None:
+        return None
+    return models.SearchParams(idf=models.IdfCorpusParams(corpus=_filter(among.corpus)))
 
 
 def _batches(points: Iterable[Point]) -> Iterator[list[Point]]:
