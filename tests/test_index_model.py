@@ -47,10 +47,18 @@ def test_a_machine_without_the_vault_learns_the_model_from_the_server(qdrant, us
         assert dense_scores(remote) == dense_scores(local)
 
 
-def test_a_collection_that_names_no_model_has_the_first(qdrant, user, two_models, tmp_path, monkeypatch):
+def test_old_points_have_the_collections_model_else_the_first(
+    qdrant, user, two_models, tmp_path, monkeypatch
+):
     ingest_as_an_earlier_version(user, monkeypatch, two_models[0])
-    monkeypatch.setattr(index_model, "FIRST_MODEL", two_models[0])
     assert lastro.encode_query("multa", tmp_path / "none").dense == vector_by(two_models[0])
+
+    qdrant.client.update_collection("lastro", metadata={"lastro": None})
+    monkeypatch.setattr(index_model, "FIRST_MODEL", two_models[1])
+    assert lastro.encode_query("multa", tmp_path / "none").dense == vector_by(two_models[1])
+    monkeypatch.setenv("LASTRO_EMBEDDING_MODEL", "fast")
+    with pytest.raises(lastro.UsageError):
+        lastro.encode_query("multa", tmp_path / "none")
 
 
 def test_naming_another_model_than_the_index_has_is_refused(qdrant, user, two_models, tmp_path, monkeypatch):

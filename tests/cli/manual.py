@@ -12,7 +12,7 @@ COMMON = {"help", "vault", "json"}
 
 def commands(parser, summary=""):
     groups = [action for action in parser._actions if isinstance(action, argparse._SubParsersAction)]
-    if not groups:
+    if not groups or parser.get_default("handler"):
         yield parser, summary
     for group in groups:
         for choice in group._choices_actions:

@@ -179,7 +179,7 @@ class _Handler(BaseHTTPRequestHandler):
         length = int(self.headers["Content-Length"])
         if len(sent := self.rfile.read(length)) < length:
             raise ConnectionError
-        if self.path.endswith(("/v1/messages", "/v1/chat/completions")):
+        if self.path.endswith(("/v1/messages", "/v1/chat/completions", "/v1/embeddings")):
             headers = {name.lower(): value for name, value in self.headers.items()}
             reply, body = self.server.llm.answer(self.path, headers, json.loads(sent))
         else:

@@ -71,6 +71,7 @@ def status(settings: Settings, arguments: Namespace) -> int:
     show(
         [f"kept versions of the sources take {room(result.versions_bytes)}"] if result.versions_bytes else []
     )
+    show([result.model_advice] if result.model_advice else [])
     return 0
 
 
@@ -127,6 +128,7 @@ def _state(document: DocumentStatus) -> str:
     pending = [stage for stage, state in document.stages.items() if state == "pending"]
     marks = [f"pending: {', '.join(pending)}" if pending else "done"]
     marks += [WITHHELD[document.withheld].format(slug=document.slug)] if document.withheld else []
+    marks += ["not embedded: found by keywords"] if document.keywords_only else []
     marks += [f"{count} stale ({stage})" for stage, count in document.stale.items()]
     marks += [
         f"{count} deferred after failures (`lastro {stage} {document.slug}` tries now)"

@@ -17,12 +17,14 @@ class Commands:
     """The subcommands of a parser. A handler gives the exit code."""
 
     def __init__(self, parser: ArgumentParser, title: str = "commands", metavar: str = "COMMAND") -> None:
-        self._subparsers = parser.add_subparsers(title=title, metavar=metavar, required=True)
+        self._subparsers = parser.add_subparsers(
+            title=title, metavar=metavar, required=not parser.get_default("handler")
+        )
 
     def __call__(
         self, name: str, handler: Callable[[Settings, Namespace], int] | None, summary: str
     ) -> ArgumentParser:
-        """Adds a command. One with no handler only has subcommands."""
+        """Adds a command. One with no handler needs a subcommand."""
         description = f"{summary[0].upper()}{summary[1:]}."
         parser: ArgumentParser = self._subparsers.add_parser(name, help=summary, description=description)
         parser.set_defaults(handler=handler)

@@ -11,11 +11,12 @@ from airflow.sdk.exceptions import AirflowNotFoundException
 from lastro.errors import UsageError
 from lastro.llm import model_for
 from lastro.settings import Settings, load_settings
-from lastro.settings.llm import PROVIDERS
+from lastro.settings.llm import EMBEDDING_VARIABLES, PROVIDERS
 
 # The connection `lastro_<name>`: the variables that its password, its host and its login stand for.
 FIELDS: dict[str, tuple[str, ...]] = {
     **PROVIDERS,
+    "embedding": EMBEDDING_VARIABLES,
     "qdrant": ("QDRANT_API_KEY", "QDRANT_URL"),
     "neo4j": ("NEO4J_PASSWORD", "NEO4J_URI", "NEO4J_USER"),
     "tavily": ("TAVILY_API_KEY",),
@@ -24,9 +25,11 @@ STORES = ("qdrant", "neo4j")
 
 
 def connected_settings(roles: Collection[str] = ()) -> Settings:
-    """The settings, with keys and addresses from the connections of the stores and of these LLM roles."""
+    """The settings, with keys and addresses from the connections of the stores, the model and these roles."""
     plain = load_settings()
     names = set(STORES)
+    if endpoint := plain.embedding.endpoint:
+        names.add("embedding" if endpoint.provider == "compatible" else endpoint.provider)
     for role in roles:
         with suppress(UsageError):  # a wrong model fails only the stage that calls it
             names.add(model_for(plain, role).provider)

@@ -5,7 +5,7 @@ from functools import cache
 from threading import Lock
 from typing import TYPE_CHECKING
 
-from lastro.embedding.estimate import ESTIMATING_TOKENIZER
+from lastro.embedding.estimate import ENDPOINT_TOKENIZER, ESTIMATING_TOKENIZER
 from lastro.embedding.heap import trim_heap
 from lastro.embedding.model_config import describe
 from lastro.model import Tokenizer
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from lastro.embedding.tokenizer import ModelTokenizer
 
 __all__ = [
+    "ENDPOINT_TOKENIZER",
     "ESTIMATING_TOKENIZER",
     "load_encoder",
     "load_tokenizer",
@@ -42,6 +43,8 @@ def model_dimensions(settings: EmbeddingSettings) -> int:
 
 def load_tokenizer(settings: EmbeddingSettings) -> Tokenizer:
     """The model's own tokenizer, loaded once a process. Raises `ModelUnavailableError`."""
+    if settings.endpoint:
+        return ENDPOINT_TOKENIZER
     with _loading:
         return _tokenizer(settings.model)
 

@@ -29,7 +29,7 @@ class VectorCache:
 
     def __init__(self, path: Path, model: str) -> None:
         self._path = path
-        self._model = model
+        self.model = model
 
     def __enter__(self) -> Self:
         with self._explained():
@@ -73,9 +73,12 @@ class VectorCache:
             rows = [self._database.execute(query, (self._key(text),)).fetchone() for text in texts]
         return [None if row is None else array("f", row[0]).tolist() for row in rows]
 
-    def keep_only(self, texts: Iterable[str]) -> None:
-        """Deletes every other vector, of any model, and rewrites the file with no trace of deleted rows."""
-        keys = {self._key(text) for text in texts}
+    def keep_only(self, texts: Iterable[str], of_others: Iterable[tuple[str, str]] = ()) -> None:
+        """Deletes every other vector, of any model, and rewrites the file with no trace of deleted rows.
+
+        `of_others` has further vectors to keep, each as its text and its model.
+        """
+        keys = {self._key(text) for text in texts} | {self._key(text, model) for text, model in of_others}
         with self._transaction("BEGIN IMMEDIATE"):
             doomed = [row for row in self._database.execute("SELECT key FROM vectors") if row[0] not in keys]
             self._database.executemany("DELETE FROM vectors WHERE key = ?", doomed)
@@ -92,8 +95,8 @@ class VectorCache:
                 raise error
             return int(self._database.execute("SELECT count(*) FROM vectors").fetchone()[0])
 
-    def _key(self, text: str) -> bytes:
-        return hashlib.sha256(f"{self._model}\0{text}".encode(errors="surrogatepass")).digest()
+    def _key(self, text: str, model: str | None = None) -> bytes:
+        return hashlib.sha256(f"{model or self.model}\0{text}".encode(errors="surrogatepass")).digest()
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[None]:

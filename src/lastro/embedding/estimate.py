@@ -25,4 +25,14 @@ class EstimatingTokenizer:
         return len(PIECE.findall(text))
 
 
+class EndpointTokenizer(EstimatingTokenizer):
+    """An endpoint's tokenizer is not known. Its texts are paid for by content, so this must never change."""
+
+    name = "endpoint"
+    # What the smallest of the usual models read.
+    window = 510
+    by_unit = True
+
+
 ESTIMATING_TOKENIZER = EstimatingTokenizer()
+ENDPOINT_TOKENIZER = EndpointTokenizer()

@@ -1,17 +1,17 @@
-"""Sends one request through the provider's SDK: Messages or Chat Completions."""
+"""Sends one request through the provider's SDK: Messages, Chat Completions or Embeddings."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from lastro.llm.failures import Cause, Failure, Remedy
 from lastro.llm.jobs import Json
 from lastro.llm.models import MESSAGES_PROVIDERS, Model
-from lastro.llm.responses import Response, read_response
+from lastro.llm.responses import HttpReply, Response, read_response
 from lastro.llm.tuning import RequestOptions
 from lastro.messages import Message
 from lastro.privacy.gate import Outgoing
-from lastro.settings.llm import PROVIDERS, LlmSettings
+from lastro.settings.llm import LlmSettings
 
 CONNECT_SECONDS = 10
 # The SDKs insist on a key, and would look for one in the environment.
@@ -65,6 +65,24 @@ class Client:
             return Response(failure=self._no_response(error.__cause__))
         return read_response(self._model, text, response.status_code, response.headers, response.content)
 
+    def embed(self, texts: Sequence[Outgoing], dimensions: int | None, seconds: float) -> HttpReply | Failure:
+        import httpx2
+
+        try:
+            response = self._embed(
+                model=self._model.name,
+                input=list(texts),
+                encoding_format="float",  # which every server has
+                extra_body=dict(self._model.parameters),
+                timeout=httpx2.Timeout(seconds, connect=min(seconds, CONNECT_SECONDS)),
+                **({"dimensions": dimensions} if dimensions else {}),
+            ).http_response
+        except self._status_error as error:
+            response = error.response
+        except self._connection_error as error:
+            return self._no_response(error.__cause__)
+        return HttpReply(response.status_code, response.headers, response.content)
+
     def _open_messages(self, options: dict[str, Any]) -> None:
         import anthropic
 
@@ -84,6 +102,7 @@ class Client:
         sdk.organization = sdk.project = sdk.admin_api_key = None
         sdk._custom_headers = {}
         self._create = sdk.chat.completions.with_raw_response.create
+        self._embed: Callable[..., Any] = sdk.embeddings.with_raw_response.create
         self._status_error = openai.APIStatusError
         self._connection_error = openai.APIConnectionError
 
@@ -103,7 +122,7 @@ class Client:
         import httpx2
 
         if isinstance(cause, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError):
-            cure = Message("llm.check_network", base_url=PROVIDERS[self._model.provider].base_url)
+            cure = Message("llm.check_network", base_url=self._model.variables.base_url)
             return Failure(Remedy.RETRY, Message("llm.unreachable", kind=type(cause).__name__, cure=cure))
         if isinstance(cause, httpx2.TimeoutException):
             told = Message("llm.timed_out")

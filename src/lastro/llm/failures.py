@@ -16,7 +16,6 @@ from typing import Any
 from lastro.errors import LastroError
 from lastro.llm.models import Model
 from lastro.messages import Message
-from lastro.settings.llm import PROVIDERS
 
 # A longer Retry-After is a daily quota, which nobody wants to sit through.
 LONGEST_WAIT = 600
@@ -180,7 +179,7 @@ def failure_of(
     if kind.remedy is Remedy.FAIL_ITEM and (sizes := _TOO_LARGE.search(words)):
         told = Message("llm.over_token_limit", needed=sizes[2], allowed=sizes[1], details=details)
         return Failure(kind.remedy, told, too_large=(int(sizes[1]), int(sizes[2])))
-    variables = PROVIDERS[model.provider]
+    variables = model.variables
     advice = kind.cure and Message(kind.cure, key=variables.key, base_url=variables.base_url)
     told = Message("llm.failed", cause=Message(kind.cause), details=details, cure=advice)
     return Failure(kind.remedy, told, wait, kind.maybe_billed, kind.lasting, _cause(kind, meant, words))
@@ -201,7 +200,7 @@ def _error(body: Mapping[str, Any]) -> Mapping[str, Any]:
         return {"code": base["status_code"], "message": base.get("status_msg")}
     if error := body.get("error"):
         return error if isinstance(error, dict) else {"message": error}
-    return body if "message" in body and not body.keys() & {"choices", "content"} else {}
+    return body if "message" in body and not body.keys() & {"choices", "content", "data"} else {}
 
 
 def _minimax_code(model: Model, code: str, message: str) -> int | None:

@@ -14,7 +14,7 @@ from lastro.bundled import bundled
 from lastro.errors import UsageError
 from lastro.messages import Message
 from lastro.settings import SETTINGS_FILE, Settings
-from lastro.settings.llm import PROVIDERS
+from lastro.settings.llm import EMBEDDING_VARIABLES, PROVIDERS, Variables
 from lastro.stages import ROLES
 
 # They speak Anthropic's Messages protocol, and the others OpenAI's Chat Completions.
@@ -47,6 +47,8 @@ class Model:
     name: str
     base_url: str = field(repr=False)
     key: SecretStr | None
+    # Those that hold its key and its address.
+    variables: Variables
     # What the user must do before the model can be called; empty when it is ready.
     cure: str
     input_price: float
@@ -114,6 +116,7 @@ def model_for(settings: Settings, role: str) -> Model:
         name=name,
         base_url=base_url,
         key=settings.llm.environment.keys.get(provider),
+        variables=PROVIDERS[provider],
         cure=_cure(settings, provider, base_url),
         price_assumed=not terms.keys() >= {"input_price", "output_price"},
         requests_per_minute=rate or reference["providers"][provider]["requests_per_minute"],
@@ -121,6 +124,48 @@ def model_for(settings: Settings, role: str) -> Model:
         flex=settings.llm.flex and has_flex and "service_tier" not in terms.get("parameters", ()),
         **reference["assumed"] | terms,
     )
+
+
+def endpoint_for(settings: Settings) -> Model:
+    """The embedding model that the settings name, which must be an endpoint's."""
+    embedding, named = settings.embedding, settings.embedding.endpoint
+    assert named
+    provider, reference = named.provider, _reference()
+    if provider == "compatible":
+        variables, key, base_url = EMBEDDING_VARIABLES, embedding.api_key, _embedding_url(settings)
+        cure = _key_cure(variables, key, bool(embedding.keyed_url)) if key else ""
+        cure = cure if base_url else Message("models.set_address")
+    else:
+        variables, key = PROVIDERS[provider], settings.llm.environment.keys.get(provider)
+        cure = _cure(settings, provider, base_url := _base_url(settings, provider))
+    terms = _terms(settings, f"{provider}:{named.name}")
+    price = terms.get("input_price", 0 if is_own_server(settings) else None)
+    rate = settings.llm.requests_per_minute or terms.get("requests_per_minute")
+    return Model(
+        provider=provider,
+        name=named.name,
+        base_url=base_url,
+        key=key,
+        variables=variables,
+        cure=cure,
+        input_price=reference["assumed"]["input_price"] if price is None else price,
+        output_price=0,
+        price_assumed=price is None,
+        requests_per_minute=rate or reference["providers"][provider]["requests_per_minute"],
+        tokens_per_minute=terms.get("tokens_per_minute"),
+        parameters=terms.get("parameters", {}),
+    )
+
+
+def is_own_server(settings: Settings) -> bool:
+    """Whether embeddings go to the very address that the vault declares to be the user's own.
+
+    Loopback is no proof of that: a proxy or a tunnel there may lead to a vendor.
+    """
+    embedding, named = settings.embedding, settings.embedding.endpoint
+    if not (named and named.provider == "compatible" and embedding.own_server and embedding.base_url):
+        return False
+    return _embedding_url(settings).rstrip("/") == embedding.base_url.rstrip("/")
 
 
 def with_api_key(settings: Settings, role: str, key: str) -> Settings:
@@ -175,6 +220,13 @@ def _base_url(settings: Settings, provider: str) -> str:
     return str(_reference()["providers"][provider].get("base_url", ""))
 
 
+def _embedding_url(settings: Settings) -> str:
+    if given := settings.embedding.keyed_url:
+        return _checked(given.get_secret_value(), EMBEDDING_VARIABLES.base_url)
+    written = settings.embedding.base_url
+    return _checked(written, f"{settings.vault / SETTINGS_FILE}: embedding.base_url") if written else ""
+
+
 def _checked(url: str, origin: str) -> str:
     problem = UsageError(f"{origin}: not an address. Write it like http://localhost:11434/v1.")
     try:
@@ -193,8 +245,12 @@ def _cure(settings: Settings, provider: str, base_url: str) -> str:
         return Message("llm.set_address", base_url=variables.base_url)
     if key is None:
         return "" if provider == "compatible" else Message("llm.set_key", key=variables.key)
+    return _key_cure(variables, key, provider != "compatible" or provider in environment.base_urls)
+
+
+def _key_cure(variables: Variables, key: SecretStr, is_meant_for_the_address: bool) -> str:
     if not re.fullmatch(r"[!-~]+", key.get_secret_value()):
         return Message("llm.set_key_again", key=variables.key)
-    if provider == "compatible" and provider not in environment.base_urls:
+    if not is_meant_for_the_address:
         return Message("llm.set_address_for_key", base_url=variables.base_url)
     return ""

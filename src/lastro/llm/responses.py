@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from lastro.llm.costs import likely_tokens
 from lastro.llm.failures import Cause, Failure, Remedy, failure_of
@@ -29,14 +29,24 @@ class Response:
     tokens_estimated: bool = False
 
 
+class HttpReply(NamedTuple):
+    status: int
+    headers: Mapping[str, str]
+    content: bytes
+
+
+def body_of(content: bytes) -> Json:
+    try:
+        return _object(json.loads(content.decode("utf-8-sig", errors="replace")))
+    except (ValueError, RecursionError):
+        return {}  # a proxy's page: the status tells what it means
+
+
 def read_response(
     model: Model, sent: str, status: int, headers: Mapping[str, str], content: bytes
 ) -> Response:
-    try:
-        body = _object(json.loads(content.decode("utf-8-sig", errors="replace")))
-    except (ValueError, RecursionError):
-        body = {}  # a proxy's page: the status tells what it means
-    usage = _usage(body)
+    body = body_of(content)
+    usage = usage_of(body)
     if failure := failure_of(model, status, headers, body):
         return Response("", failure, usage)
     if not (message := _message(body)):
@@ -92,7 +102,7 @@ def _only_thought(text: str) -> bool:
     return not text.strip() or (text.lstrip().startswith("<think>") and "</think>" not in text)
 
 
-def _usage(body: Json) -> Usage:
+def usage_of(body: Json) -> Usage:
     """Chat Completions counts cached tokens within `prompt_tokens`; Messages, beside `input_tokens`."""
     usage = _object(body.get("usage"))
     counts = _object(usage.get("prompt_tokens_details")) | usage

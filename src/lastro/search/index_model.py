@@ -13,7 +13,7 @@ from typing import Concatenate, ParamSpec, TypeVar
 from lastro.errors import StoreError, UsageError
 from lastro.messages import Message
 from lastro.settings import Settings, load_settings
-from lastro.settings.embedding import FIRST_MODEL
+from lastro.settings.embedding import FIRST_MODEL, SHORT_NAMES
 from lastro.stores import VectorStore
 from lastro.stores.contract import MODEL_FIELD
 from lastro.vault.vault import Vault
@@ -30,7 +30,10 @@ def model_of_index(store: VectorStore, settings: Settings) -> str | None:
         return None
     if recorded := sample.get(MODEL_FIELD) or Vault(settings).first_model:
         return str(recorded)
-    return settings.embedding.model if settings.embedding.is_chosen else FIRST_MODEL
+    # The version that loaded it had the model from the settings too, but could not run the newer kinds.
+    named = settings.embedding
+    could_run = named.is_chosen and not named.endpoint and named.model not in SHORT_NAMES.values()
+    return named.model if could_run else FIRST_MODEL
 
 
 def for_queries(settings: Settings, indexed: str | None) -> Settings:

@@ -58,6 +58,10 @@ def dense_vector_if_possible(text: str, settings: Settings) -> list[float] | Non
 
 def dense_vector(text: str, settings: Settings) -> list[float]:
     """The query's embedding. Raises `ModelUnavailableError`, at once if loading failed a short while ago."""
+    if settings.embedding.endpoint:
+        from lastro.search.endpoint_query import query_vector
+
+        return query_vector(text, settings)
     model = settings.embedding.model
     with _loading:
         retry_at, cause = _failures.get(model, (0.0, ""))

@@ -63,6 +63,8 @@ SETTINGS_FILE = "lastro.toml"
 VARIABLES = {
     "LASTRO_STRATEGY": ("chunking", "strategy"),
     "LASTRO_EMBEDDING_MODEL": ("embedding", "model"),
+    "LASTRO_EMBEDDING_API_KEY": ("embedding", "api_key"),
+    "LASTRO_EMBEDDING_BASE_URL": ("embedding", "keyed_url"),
     "LASTRO_COLLECTION": ("qdrant", "collection"),
     "LASTRO_LLM_REQUESTS_PER_MINUTE": ("llm", "requests_per_minute"),
     "QDRANT_URL": ("qdrant", "url"),
@@ -81,7 +83,15 @@ VARIABLES = {
     "LASTRO_UPDATE_REFERENCE": ("schedule", "update_reference"),
 }
 # What only the environment may say: keys, and the addresses that a key is sent to.
-NOT_IN_THE_VAULT = ("QDRANT_API_KEY", "NEO4J_PASSWORD", "TAVILY_API_KEY", "TAVILY_BASE_URL", "LASTRO_API_KEY")
+NOT_IN_THE_VAULT = (
+    "QDRANT_API_KEY",
+    "NEO4J_PASSWORD",
+    "TAVILY_API_KEY",
+    "TAVILY_BASE_URL",
+    "LASTRO_API_KEY",
+    "LASTRO_EMBEDDING_API_KEY",
+    "LASTRO_EMBEDDING_BASE_URL",
+)
 
 
 class Settings(PaidStageTables):

@@ -1,11 +1,13 @@
-"""The `embedding` table, and which model a vault has when the table names none."""
+"""The `embedding` table, how a model is named, and which model a vault has when the table names none."""
 
 import json
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
+from urllib.parse import parse_qsl, urlencode
 
-from pydantic import field_validator
+from pydantic import PositiveInt, SecretStr, ValidationError, field_validator, model_validator
 
+from lastro.errors import UsageError
 from lastro.settings.table import Table
 from lastro.text_io import as_saved
 
@@ -16,16 +18,81 @@ DEFAULT_MODEL = FIRST_MODEL
 FAST_MODEL = "ibm-granite/granite-embedding-107m-multilingual"
 SHORT_NAMES = {"default": DEFAULT_MODEL, "fast": FAST_MODEL}
 VAULT_HEADER = "records/vault.json"
+ENDPOINT_PROVIDERS = ("openai", "compatible")
+# The settings that change an endpoint's vectors, and so become part of its model's full name.
+ENDPOINT_OPTIONS = ("dimensions", "query_prompt", "document_prompt")
+
+
+class EndpointModel(Table):
+    """A model behind an embeddings endpoint. Its full name, which the index records, says all of this.
+
+    >>> str(EndpointModel(provider="openai", name="text-embedding-3-large", dimensions=1024))
+    'openai:text-embedding-3-large?dimensions=1024'
+    """
+
+    provider: str
+    name: str
+    dimensions: PositiveInt | None = None
+    query_prompt: str = ""
+    document_prompt: str = ""
+
+    @classmethod
+    def named(cls, model: str, **options: object) -> Self | None:
+        """None for a model that runs in this process. Raises ValueError for a wrong name or option."""
+        provider, colon, rest = model.partition(":")
+        name, _, written = rest.partition("?")
+        given = {key: value for key, value in options.items() if value is not None}
+        if not colon or provider.lower() not in ENDPOINT_PROVIDERS:
+            if given:
+                raise ValueError(f"{next(iter(given))} needs a model named openai:NAME or compatible:NAME")
+            return None
+        if not name.strip():
+            raise ValueError(f"the model's name is missing: write {provider}:NAME")
+        fields = {**dict(parse_qsl(written)), **given, "provider": provider.lower(), "name": name.strip()}
+        return cls.model_validate(fields)
+
+    def __str__(self) -> str:
+        options = urlencode(
+            {key: value for key in ENDPOINT_OPTIONS if (value := getattr(self, key))}, safe=":"
+        )
+        return f"{self.provider}:{self.name}{options and '?'}{options}"
 
 
 class EmbeddingSettings(Table):
-    # A short name, a name on Hugging Face, or a folder that holds the same files.
+    # A short name, a name on Hugging Face, a folder that holds the same files, or `provider:name`.
     model: str = DEFAULT_MODEL
+    dimensions: PositiveInt | None = None
+    query_prompt: str | None = None
+    document_prompt: str | None = None
+    # The address of the `compatible` provider. No key is ever sent to it.
+    base_url: str | None = None
+    # Whether the server at `base_url` is the user's own, which is free and may read withheld documents.
+    own_server: bool = False
+    # From the environment only. An address can hold a password.
+    api_key: SecretStr | None = None
+    keyed_url: SecretStr | None = None
 
     @field_validator("model")
     @classmethod
-    def _in_full(cls, model: str) -> str:
+    def _not_short(cls, model: str) -> str:
         return SHORT_NAMES.get(model, model)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _options_in_the_name(cls, table: Any) -> Any:
+        if not isinstance(table, dict) or not isinstance(model := table.get("model", ""), str):
+            return table
+        endpoint = EndpointModel.named(model, **{key: table.get(key) for key in ENDPOINT_OPTIONS})
+        return table | {"model": str(endpoint)} if endpoint else table
+
+    @property
+    def endpoint(self) -> EndpointModel | None:
+        return EndpointModel.named(self.model)
+
+    @property
+    def local(self) -> Self:
+        """For work that must send nothing and cost nothing: the default model stands in for an endpoint's."""
+        return self.following(DEFAULT_MODEL) if self.endpoint else self
 
     @property
     def is_chosen(self) -> bool:
@@ -44,3 +111,14 @@ def model_of_vault(root: Path) -> str:
         return str(header.get("embedding_model") or header.get("first_model") or FIRST_MODEL)
     except (OSError, ValueError, AttributeError):  # a new vault, or a damaged header, which `Vault` refuses
         return DEFAULT_MODEL
+
+
+def full_name(typed: str, **options: object) -> str:
+    """The name to record for a model that a person typed. It must mean the same from any folder."""
+    try:
+        model = EmbeddingSettings.model_validate({"model": typed.strip(), **options}).model
+    except ValidationError as error:
+        problem = error.errors()[0]
+        where = "".join(f"{part}: " for part in problem["loc"])
+        raise UsageError(f"{typed}: {where}{problem['msg'].removeprefix('Value error, ')}.") from None
+    return str(folder.resolve()) if (folder := Path(model).expanduser()).is_dir() else model

@@ -24,6 +24,8 @@ PROVIDERS = {
     "groq": Variables("GROQ_API_KEY", "GROQ_BASE_URL"),
     "compatible": Variables("LASTRO_LLM_API_KEY", "LASTRO_LLM_BASE_URL"),
 }
+# For embeddings, `compatible` is another server than for chat, and has another key.
+EMBEDDING_VARIABLES = Variables("LASTRO_EMBEDDING_API_KEY", "LASTRO_EMBEDDING_BASE_URL")
 
 Amount = Annotated[float, Field(ge=0, allow_inf_nan=False), BeforeValidator(amount_if_text)]
 Positive = Annotated[float, Field(gt=0, allow_inf_nan=False), BeforeValidator(amount_if_text)]

@@ -231,8 +231,12 @@ def of_documents(slugs: Sequence[str] | None) -> Selection:
     return Selection() if slugs is None else Selection({"document": slugs})
 
 
+class WrongDimensionsError(StoreError):
+    """The collection is for vectors of another length."""
+
+
 def wrong_dimensions(place: str, stored: int, wanted: int) -> StoreError:
-    return StoreError(Message("stores.other_dimensions", place=place, stored=stored, wanted=wanted))
+    return WrongDimensionsError(Message("stores.other_dimensions", place=place, stored=stored, wanted=wanted))
 
 
 def not_created(place: str) -> StoreError:

@@ -160,7 +160,8 @@ class ServerStore(VectorStore):
         def sample(it: Admission) -> Payload | None:
             where = models.Filter(must=[HAS_DENSE])
             records, _ = self._client.scroll(it.name, where, 1, with_payload=[MODEL_FIELD])
-            return next(iter(_by_id(records).values()), None)
+            recorded = {MODEL_FIELD: it.record and it.record.embedding_model}
+            return recorded | (records[0].payload or {}) if records else None
 
         return self._ask(sample, None)
 

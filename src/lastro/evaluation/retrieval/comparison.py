@@ -22,6 +22,7 @@ from lastro.evaluation.retrieval.scratch import indexed, read_corpus
 from lastro.evaluation.retrieval.sizes import suggested_size
 from lastro.evaluation.retrieval.trials import Asking, Trial, run_trial
 from lastro.evaluation.retrieval.variants import Variant, variants_of
+from lastro.messages import Message
 from lastro.pipeline.engine.report import Report
 from lastro.pipeline.engine.workspace import Workspace
 from lastro.pipeline.stages.chunk import chunking_for, chunking_of
@@ -63,6 +64,8 @@ def evaluate(settings: Settings, path: Path, plan: Plan, asking: Asking) -> Find
         if questions := _scored(questions, report):
             variants = variants_of(_current(source), plan.strategies, plan.sizes)
             if labelled.corpus or plan.strategies or plan.sizes:
+                if settings.embedding.endpoint:
+                    report.note(Message("models.local_stands_in", model=settings.embedding.local.model))
                 trials = list(_scratch_trials(settings, source, variants, questions, asking, report))
             else:
                 source.vault.require_model(settings.embedding.model)

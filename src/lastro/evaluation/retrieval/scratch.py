@@ -48,7 +48,7 @@ class Scratch(Workspace):
             Settings(
                 vault=root,
                 chunking=chunking,
-                embedding=live.embedding,
+                embedding=live.embedding.local,
                 search=live.search,
                 citations=live.citations,
             )

@@ -17,6 +17,7 @@ from lastro.pipeline.sources.housekeeping import (
 )
 from lastro.pipeline.stages.conversations.vertex import stale_exports
 from lastro.pipeline.stages.graph import GraphCheck
+from lastro.pipeline.stages.qdrant.endpoint import awaiting_vectors
 from lastro.pipeline.views.points import PointBuilder, faults_of
 from lastro.settings import Settings
 from lastro.stores.contract import MODEL_FIELD
@@ -97,7 +98,7 @@ def _check_the_rest(workspace: Workspace, graph: GraphCheck, findings: Findings)
     ]
     findings.problems += graph.strays(present)
     findings.notes += unfinished_changes(vault)
-    if pending := workspace.store.count_without_dense():
+    if pending := awaiting_vectors(workspace):
         findings.notes.append(f"{pending} points await their dense vector. Run `lastro ingest`.")
     if vault.erasing.exists():
         findings.problems.append("An erasure is not complete. Run `lastro ingest`, which says why.")

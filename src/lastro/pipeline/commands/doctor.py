@@ -20,11 +20,15 @@ from lastro.embedding.cache import VectorCache
 from lastro.enrichment import load_vocabulary
 from lastro.errors import LastroError, UsageError
 from lastro.llm import Job, Model, Spending, Task, ask, load_prompt, model_for
+from lastro.llm.models import endpoint_for
 from lastro.llm.prompts import placeholders
 from lastro.messages import Message, code_of
+from lastro.pipeline.commands.model import model_status
 from lastro.pipeline.engine.workspace import Workspace
+from lastro.pipeline.stages.qdrant.endpoint import awaiting_vectors
 from lastro.privacy.gate import Gate
 from lastro.reading.pdf.ocr import ocr_available
+from lastro.search.query import dense_vector
 from lastro.settings import SearchSettings, Settings
 from lastro.settings.llm import PROVIDERS
 from lastro.stages import ROLES
@@ -58,7 +62,7 @@ def examine(settings: Settings, call: bool) -> Iterator[Finding]:
 
 def _checks(settings: Settings, call: bool) -> dict[str, Check]:
     checks: dict[str, Check] = {"vault": _vault, "reference data": _reference, "prompts": _prompts}
-    checks |= {"embedding model": _embedding, "vector cache": _vector_cache}
+    checks |= {"embedding model": partial(_embedding, call=call), "vector cache": _vector_cache}
     # The default one would be a large download for many who never rerank.
     if settings.search.reranker != SearchSettings().reranker:
         checks["reranker"] = _reranker
@@ -131,10 +135,22 @@ def _is_schedule(when: str) -> bool:
     return when.lower() in ("", "off") or when in AIRFLOW_PRESETS or croniter.is_valid(when, strict=True)
 
 
-def _embedding(settings: Settings) -> Verdict:
+def _embedding(settings: Settings, call: bool) -> Verdict:
     Vault(settings).require_model(settings.embedding.model)
+    if settings.embedding.endpoint:
+        return _endpoint(settings, call)
     vectors = load_encoder(settings.embedding).encode(["prazo"])
-    return "ok", f"{settings.embedding.model} gives vectors of {vectors.shape[1]} dimensions."
+    told = f"{settings.embedding.model} gives vectors of {vectors.shape[1]} dimensions."
+    return "ok", " ".join(filter(None, [told, model_status(settings).advice]))
+
+
+def _endpoint(settings: Settings, call: bool) -> Verdict:
+    if (model := endpoint_for(settings)).cure:
+        return "problem", Message("models.cannot_be_called", model=model, cure=model.cure)
+    told = f"{model} is set up. `--call` tries it."
+    if call:
+        told = f"{model} gives vectors of {len(dense_vector('prazo', settings))} dimensions."
+    return ("warning", f"{told} {model.price_note}.") if model.price_assumed else ("ok", told)
 
 
 def _reranker(settings: Settings) -> Verdict:
@@ -147,7 +163,7 @@ def _reranker(settings: Settings) -> Verdict:
 def _qdrant(settings: Settings) -> Verdict:
     with Workspace(settings) as workspace:
         points = sum(workspace.store.count_by_document().values())
-        if pending := workspace.store.count_without_dense():
+        if pending := awaiting_vectors(workspace):
             return "warning", f"{pending} points await their dense vector. Run `lastro ingest`."
         return _filled(workspace, "A server" if settings.qdrant.url else "Embedded", points, "points")
 

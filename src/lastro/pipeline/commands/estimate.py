@@ -21,6 +21,8 @@ from lastro.pipeline.stages.conversations.stage import (
     price_exports,
 )
 from lastro.pipeline.stages.coverage import COVERAGE
+from lastro.pipeline.stages.qdrant.embed import EMBED
+from lastro.pipeline.stages.qdrant.endpoint import forecast
 from lastro.pipeline.stages.read.choices import chosen_by
 from lastro.pipeline.stages.read.stage import find_sources
 from lastro.pipeline.views.withholding import Withholding, explain_withheld
@@ -33,7 +35,7 @@ PRICED_AT_ONCE = 5000
 def price_ingest(settings: Settings, request: Request, options: RunOptions) -> Report:
     report, options = Report(dry_run=True), options.as_routine()
     withholding = Withholding(settings, chosen_by(request))
-    with Workspace(settings) as workspace:
+    with Workspace(settings, spending=options.spending) as workspace:
         chunking_for(settings, request.strategy)
         discovery = find_sources(workspace.vault, request)
         for batch in _batched(planned_documents(workspace, discovery, request, report)):
@@ -93,6 +95,9 @@ def _add_prices(
     options: RunOptions,
     report: Report,
 ) -> None:
+    if batch and workspace.settings.embedding.endpoint:
+        price, earlier = forecast(workspace, withholding, batch), report.estimates.get(EMBED.name)
+        report.estimates[EMBED.name] = earlier.plus(price) if earlier else price
     for stage in load(PAID):
         if wanted := [plan for plan in batch if stage.is_due(withholding, plan[0])]:
             earlier = report.estimates.get(stage.name)

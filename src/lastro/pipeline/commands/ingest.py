@@ -30,7 +30,7 @@ from lastro.stages import AFTER_CHUNKING, AFTER_PAYING, AFTER_READING, LAST, PAI
 def ingest(settings: Settings, request: Request, options: RunOptions, command: str = "ingest") -> Report:
     """Runs the free stages first, so that all documents are searchable before an LLM is asked anything."""
     report = Report()
-    with Workspace(settings) as workspace:
+    with Workspace(settings, spending=options.spending) as workspace:
         discovery = _prepare(workspace, request)
         with EarlyEmbedding(workspace, report, request.force) as early:
             with closing(_read(workspace, discovery, request, report)) as sources:
@@ -108,6 +108,7 @@ def conclude(workspace: Workspace, command: str, report: Report) -> None:
     if workspace.vault.erasing.exists():
         finish_erasure(workspace, report)
     finish_unloading(workspace, report)
+    workspace.report_embedding(report)
     refresh_index(workspace, report)
     workspace.close_store()
     for note in stale_exports(workspace) if CONVERSATIONS in report.paid else ():

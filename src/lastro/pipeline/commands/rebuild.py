@@ -25,21 +25,32 @@ def rebuild(settings: Settings) -> Report:
             workspace.state.clear()
             workspace.claim_stores()
             if vault.model not in (None, settings.embedding.model):
-                load_encoder(settings.embedding)  # a mistyped name must not cost the index that works
+                require_usable_model(workspace)
                 vault.record_next_model(settings.embedding.model)
             report.documents = [manifest.slug for manifest in vault.manifests() if not manifest.removed]
             run_stages(workspace, [VERIFY], report.documents, report)
-            run_stages(workspace, [EMBED], report.documents, report, force=True)
-            require_room(settings.derived, 2 * FOR_A_STORE)
-            _rebuild_qdrant(workspace, report)
+            rebuild_index(workspace, report)
+            if vault.next_model == settings.embedding.model:
+                vault.record_model(settings.embedding.model)
             workspace.close_store()
             rebuild_graph(workspace, report.documents, report)
             conclude(workspace, "rebuild", report)
     return report
 
 
-def _rebuild_qdrant(workspace: Workspace, report: Report) -> None:
-    vault, old, model = workspace.vault, workspace.store, workspace.settings.embedding.model
+def require_usable_model(workspace: Workspace) -> None:
+    """A mistyped name must not cost the index that works. Raises ModelUnavailableError."""
+    if not (settings := workspace.settings).embedding.endpoint:
+        load_encoder(settings.embedding)
+    elif not (found := workspace.endpoint(settings))[1].width():  # else it has answered before
+        found[0].require_means()
+
+
+def rebuild_index(workspace: Workspace, report: Report) -> None:
+    """Loads the report's documents into a new collection, which then takes the old one's place."""
+    run_stages(workspace, [EMBED], report.documents, report, force=True)
+    require_room(workspace.settings.derived, 2 * FOR_A_STORE)
+    old = workspace.store
     with workspace.rebuilding_store():
         workspace.store.create(dense_dimensions(workspace))
         run_stages(workspace, [LOAD], report.documents, report, force=True)
@@ -47,8 +58,6 @@ def _rebuild_qdrant(workspace: Workspace, report: Report) -> None:
             raise ModelUnavailableError(
                 f"The old index stays, as the new one would lack its dense vectors. {workspace.model_error}"
             )
-    if vault.model not in (None, model):
-        vault.record_model(model)
 
 
 def _loses_vectors(old: VectorStore, new: VectorStore) -> bool:

@@ -37,7 +37,7 @@ def pay_alone(
         )
 
     report = Report(dry_run=dry_run)
-    with Workspace(settings) as workspace:
+    with Workspace(settings, spending=options.spending) as workspace:
         vault = workspace.vault
         vault.require()
         vault.require_model(settings.embedding.model)
@@ -65,7 +65,7 @@ def conversations_alone(
     settings: Settings, path: Path, choices: Choices, options: RunOptions, dry_run: bool
 ) -> Report:
     report = Report(dry_run=dry_run)
-    with Workspace(settings) as workspace:
+    with Workspace(settings, spending=options.spending) as workspace:
         workspace.vault.require_model(settings.embedding.model)
         exports = exports_at(workspace.vault, path)
         if dry_run:

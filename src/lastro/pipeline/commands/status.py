@@ -8,6 +8,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from lastro.model import Kind
+from lastro.pipeline.commands.model import model_status
 from lastro.pipeline.commands.survey import Standing, standings
 from lastro.pipeline.engine.report import MessageText
 from lastro.pipeline.engine.workspace import Workspace
@@ -17,6 +18,7 @@ from lastro.pipeline.sources.exports import SEPARATOR, Exports
 from lastro.pipeline.sources.source_file import digest_of
 from lastro.pipeline.stages.conversations.status import ExportStatus, export_statuses
 from lastro.pipeline.stages.enrichment import ENRICH
+from lastro.pipeline.stages.qdrant.endpoint import sends_to_vendor
 from lastro.pipeline.stages.read.stage import READ
 from lastro.pipeline.views.page_flags import open_doubts, warnings_of
 from lastro.pipeline.views.spending import spent
@@ -44,6 +46,8 @@ class DocumentStatus(BaseModel):
     stages: dict[str, Progress]
     # Why nothing of it is sent to an LLM.
     withheld: Reason | None = None
+    # For the same reason it is not sent to the embeddings endpoint.
+    keywords_only: bool = False
     # Chunks that are `completo`, `lixo` or `pendente`; and how many of the first are `stale`.
     enrichment: dict[str, int]
     # By paid stage, the items that another prompt or model made.
@@ -66,6 +70,8 @@ class DocumentStatus(BaseModel):
 class Status(BaseModel):
     vault: str
     embedding_model: str | None = None
+    # What the owner may want to do about the model.
+    model_advice: MessageText | None = None
     documents: list[DocumentStatus] = []
     exports: list[ExportStatus] = []
     removed: list[str] = []
@@ -86,6 +92,7 @@ def status(settings: Settings) -> Status:
     with Workspace(settings) as workspace:
         vault = workspace.vault
         result = Status(vault=str(vault.root), embedding_model=vault.model, kept_aside=vault.kept_files())
+        result.model_advice = model_status(settings).advice
         catalog, slugs = Catalog(vault, ()), []
         for head in workspace.state.heads():
             catalog.add(head)
@@ -128,7 +135,9 @@ def _statuses(workspace: Workspace, slugs: Sequence[str]) -> Iterator[tuple[Stan
         head = standing.head
         is_read = head.adopted or source_hash(head.source) == head.extraction.source_hash
         stages = {READ: _progress(not is_read), **_stages(standing, withholding)}
-        yield standing, _describe(standing, stages, points.get(head.slug, 0), costs.get(head.slug, 0))
+        described = _describe(standing, stages, points.get(head.slug, 0), costs.get(head.slug, 0))
+        described.keywords_only = bool(standing.withheld) and sends_to_vendor(workspace.settings)
+        yield standing, described
 
 
 def _progress(is_pending: bool, is_on: bool = True) -> Progress:

@@ -5,7 +5,7 @@ from lastro.pipeline.dag_runs.run import Batch, Run
 from lastro.pipeline.engine.report import StageResult
 from lastro.pipeline.engine.stage import known_current, outdated_among, run_stages
 from lastro.pipeline.engine.workspace import Workspace
-from lastro.pipeline.stages.qdrant.embed import EMBED
+from lastro.pipeline.stages.qdrant.embed import EMBED, embed_unlocked
 from lastro.pipeline.stages.qdrant.embed_queue import EmbeddingQueue
 from lastro.stages import row
 
@@ -18,7 +18,11 @@ def plan_embedding(run: Run) -> tuple[int, StageResult]:
     slugs, force = run.so_far().documents, bool(run.form.get("force"))
     with run.task(row(EMBED.name).first_task) as (workspace, report):
         queue = EmbeddingQueue(workspace)
-        queued = len(queue.files()) if _fill(workspace, queue, slugs, force) else 0
+        if run.settings.embedding.endpoint:
+            _ask_endpoint(workspace, slugs)
+            queued = 0
+        else:
+            queued = len(queue.files()) if _fill(workspace, queue, slugs, force) else 0
         tasks = _tasks_for(queued, run.settings.schedule.workers)
         if not tasks:
             if queued:
@@ -32,6 +36,16 @@ def embed_batch(run: Run, number: int) -> StageResult:
     """One `embed` task. Its result counts texts: `load_qdrant` finds out which documents are complete."""
     with run.task(f"{EMBED.name}.{number}") as (workspace, _):
         return StageResult(done=_drain(workspace, EmbeddingQueue(workspace)))
+
+
+def _ask_endpoint(workspace: Workspace, slugs: list[str]) -> None:
+    """The server does the work, so one task is enough. Only a text's document tells what to mask in it."""
+    current = known_current(workspace, [EMBED], slugs)
+    try:
+        for batch in workspace.batches([slug for slug in slugs if slug not in current]):
+            embed_unlocked(workspace, batch)
+    except ModelUnavailableError as error:  # the embed stage reports the vectors as pending
+        workspace.model_error = error
 
 
 def _fill(workspace: Workspace, queue: EmbeddingQueue, slugs: list[str], force: bool) -> bool:

@@ -96,9 +96,10 @@ class Run:
         """Gives a task its workspace and report, and saves the report if the task gets to its end."""
         report, file = Report(), self.folder / f"{name}.report"
         file.unlink(missing_ok=True)
-        with Workspace(self.settings) as workspace:
+        with Workspace(self.settings, spending=self.options.spending) as workspace:
             workspace.vault.require_model(self.settings.embedding.model)
             yield workspace, report
+            workspace.report_embedding(report)
             workspace.close_store()
         for note in report.notes:
             log.info("%s", note)

@@ -2,17 +2,20 @@
 
 import logging
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import cached_property
-from typing import Self
+from threading import Lock
+from typing import TYPE_CHECKING, Self
 
 from lastro.embedding import ESTIMATING_TOKENIZER, load_tokenizer
 from lastro.embedding.cache import VectorCache
 from lastro.embedding.heap import trim_heap
 from lastro.errors import InputError, ModelUnavailableError, StoreError
+from lastro.llm import Spending
 from lastro.model import Tokenizer
 from lastro.pipeline.engine.ledger import Ledger
 from lastro.pipeline.engine.passage_cache import PassageCache
+from lastro.pipeline.engine.report import PaidResult, Report
 from lastro.pipeline.engine.state import StateIndex
 from lastro.settings import Settings
 from lastro.stores import VectorStore, open_store
@@ -21,6 +24,10 @@ from lastro.stores.ownership import ForeignStoreError
 from lastro.vault.documents import Document
 from lastro.vault.presence import at_work
 from lastro.vault.vault import Vault
+
+if TYPE_CHECKING:
+    from lastro.llm.embeddings import Endpoint
+    from lastro.llm.paid_vectors import PaidVectors
 
 # Under `.lastro/`: the scratch vaults and the vectors of `lastro eval retrieval`.
 EVALUATION_FOLDER = "evaluation"
@@ -38,13 +45,15 @@ class Workspace:
         texts = [file.body for document in documents for file in document.files]
     """
 
-    def __init__(self, settings: Settings, joins: bool = True) -> None:
+    def __init__(self, settings: Settings, joins: bool = True, spending: Spending | None = None) -> None:
         """With `joins`, the run registers as one that an erasure must wait for.
 
         Only an erasure itself passes False.
         """
         self._joins = joins
         self.settings = settings
+        # The budget from which an endpoint's vectors are paid for.
+        self.spending = spending or Spending()
         self.vault = Vault(settings)
         # The vector cache and the ledger share a file, so that the ledger never outlives the vectors that it
         # records as made.
@@ -55,6 +64,8 @@ class Workspace:
         self.passages = PassageCache()
         self.state = StateIndex(settings, self.vault)
         self._opened = ExitStack()
+        self._endpoints: dict[str, tuple[Endpoint, PaidVectors]] = {}
+        self._opening = Lock()
 
     def __enter__(self) -> Self:
         self.vault.on_lock = self._join if self._joins else None
@@ -133,6 +144,36 @@ class Workspace:
         except ModelUnavailableError as error:
             self.model_error = error
             return ESTIMATING_TOKENIZER
+
+    def endpoint(self, settings: Settings) -> tuple["Endpoint", "PaidVectors"]:
+        """The endpoint of these settings' model, and the vectors that were paid for there."""
+        from lastro.llm.embeddings import Endpoint
+        from lastro.llm.paid_vectors import PaidVectors
+
+        with self._opening:
+            if (model := settings.embedding.model) not in self._endpoints:
+                endpoint = self._opened.enter_context(closing(Endpoint(settings, self.spending)))
+                self._endpoints[model] = endpoint, PaidVectors(settings)
+            return self._endpoints[model]
+
+    def report_embedding(self, report: Report) -> None:
+        """Adds to the report what has been sent to an endpoint since the last time."""
+        for endpoint, _ in self._endpoints.values():
+            if endpoint.calls:
+                sent = PaidResult(done=endpoint.texts, calls=endpoint.calls, cost=endpoint.cost)
+                report.paid.setdefault("embed", PaidResult()).add(sent)
+                endpoint.texts, endpoint.calls, endpoint.cost = 0, 0, 0.0
+
+    def follow_switch(self) -> bool:
+        """Takes up the vault's model if a switch has ended since the run began. The caller holds the lock."""
+        model, own = self.vault.model, self.settings.embedding.model
+        if model is None or own in (model, self.vault.next_model):
+            return False
+        self.close_store()
+        self.settings, self.model_error = self.settings.with_model(model), None
+        for name in ("vectors", "tokenizer"):
+            self.__dict__.pop(name, None)
+        return True
 
     def document(self, slug: str) -> Document:
         return Document(self.vault, self.vault.manifest(slug))

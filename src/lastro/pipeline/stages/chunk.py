@@ -55,7 +55,7 @@ def cut(
 def _vectors(workspace: Workspace, store: bool, texts: Sequence[str]) -> Sequence[Any]:
     import numpy as np
 
-    if not store:
+    if not store or workspace.settings.embedding.endpoint:  # whose cache is not for a local model's vectors
         return list(_encoded(workspace, texts))
     vectors: list[Any] = []
     for start in range(0, len(texts), SAVE_EVERY):
@@ -68,6 +68,8 @@ def _vectors(workspace: Workspace, store: bool, texts: Sequence[str]) -> Sequenc
 
 
 def _encoded(workspace: Workspace, texts: Sequence[str]) -> Any:
+    if workspace.settings.embedding.endpoint:
+        return load_encoder(workspace.settings.embedding.local).encode(texts)
     if workspace.model_error:
         raise workspace.model_error
     try:

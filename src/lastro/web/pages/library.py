@@ -14,6 +14,7 @@ from lastro.accents import fold
 from lastro.amounts import AMOUNT_PATTERN
 from lastro.errors import LastroError
 from lastro.llm import model_for, total_spent
+from lastro.llm.models import endpoint_for
 from lastro.messages import message_of
 from lastro.pipeline.commands.status import DocumentStatus, document_statuses
 from lastro.pipeline.engine.workspace import Workspace
@@ -22,6 +23,7 @@ from lastro.pipeline.review.library import Listing, waiting_sources
 from lastro.pipeline.stages.conversations.status import ExportStatus, export_statuses
 from lastro.pipeline.stages.read.choices import record_choices
 from lastro.pipeline.views.withholding import privacy_switch
+from lastro.settings import Settings
 from lastro.settings.llm import Amount
 from lastro.stages import ALL_PAID
 from lastro.web.envelope import reply
@@ -184,9 +186,7 @@ def _estimated(request: Request, site: Site, waiting: uploads.Upload, conversati
         outgoing=outgoing.result(),
         withheld=sorted(set(report.withheld.values())),
         cost_if_allowed=_cost_if_allowed(site, waiting) if "sealed" in report.withheld.values() else 0,
-        keyless=[
-            s for s in estimates if not all(model_for(settings, role).ready for role in ALL_PAID[s].roles)
-        ],
+        keyless=[s for s in estimates if not _is_ready(settings, s)],
         total=sum(forecast.cost for forecast in estimates.values()),
         budget=settings.llm.budget,
         amount_pattern=AMOUNT_PATTERN,
@@ -197,3 +197,9 @@ def _estimated(request: Request, site: Site, waiting: uploads.Upload, conversati
             if each.holds_many
         },
     )
+
+
+def _is_ready(settings: Settings, stage: str) -> bool:
+    if stage not in ALL_PAID:
+        return endpoint_for(settings).ready
+    return all(model_for(settings, role).ready for role in ALL_PAID[stage].roles)

@@ -15,6 +15,7 @@ from lastro.messages import Message
 from lastro.pipeline.engine.report import Outcome
 from lastro.pipeline.engine.stage import Stage
 from lastro.pipeline.engine.workspace import Workspace
+from lastro.pipeline.stages.qdrant.endpoint import PROGRESS_SECONDS, embedding_by_endpoint, withheld_mark
 from lastro.pipeline.views.points import context_of, passages_in
 from lastro.settings import Settings
 from lastro.vault.documents import Document
@@ -22,7 +23,6 @@ from lastro.vault.naming import fingerprint
 
 # Vectors are saved after so many passages, which is all that a crash can cost.
 SAVE_EVERY = 256
-PROGRESS_SECONDS = 5
 
 log = logging.getLogger(__name__)
 
@@ -40,7 +40,7 @@ def passages_input(settings: Settings, document: Document) -> str:
         for file in document.files
     ]
     recipe = settings.chunking.passage_options, CHUNKER_VERSION, DENSE_VERSION, settings.embedding.model
-    return fingerprint(document.manifest.title, chunks, recipe)
+    return fingerprint(document.manifest.title, chunks, recipe, *withheld_mark(settings, document.manifest))
 
 
 def _outdated(workspace: Workspace, documents: Sequence[Document]) -> list[Document]:
@@ -69,7 +69,7 @@ def embed_documents(
     _ = workspace.tokenizer  # which finds out whether the model can be had
     marks = {document.slug: passages_input(workspace.settings, document) for document in documents}
     left = [doc for doc in documents if not ready or ready.get(doc.slug) != marks[doc.slug]]
-    if not workspace.model_error:
+    if not workspace.model_error or workspace.settings.embedding.endpoint:
         try:
             for _ in embedding(workspace, workspace.vectors, left):
                 pass
@@ -79,12 +79,26 @@ def embed_documents(
         workspace.ledger.mark(EMBED.name, marks)
 
 
+def embed_unlocked(workspace: Workspace, slugs: Sequence[str]) -> None:
+    """Caches the vectors that a batch lacks, while other runs use the vault. Raises ModelUnavailableError."""
+    with workspace.holding(slugs) as documents:
+        for document in documents:
+            _ = document.files  # read while nobody writes them
+    for _ in embedding(workspace, workspace.vectors, documents):
+        pass
+
+
 def embedding(workspace: Workspace, vectors: VectorCache, documents: Sequence[Document]) -> Iterator[None]:
     """Saves the vectors that the documents lack. It yields after each save, where the caller may stop."""
+    if (settings := workspace.settings).embedding.model != vectors.model:
+        return  # another thread of the run has followed a switch
+    if settings.embedding.endpoint:
+        yield from embedding_by_endpoint(workspace, settings, vectors, documents)
+        return
     texts = unembedded(workspace, vectors, documents)
     if not (batch := list(islice(texts, SAVE_EVERY))):
         return
-    encoder = load_encoder(workspace.settings.embedding)
+    encoder = load_encoder(settings.embedding)
     what = documents[0].slug if len(documents) == 1 else Message("progress.documents", n=len(documents))
     log.info("%s", Message("progress.embedding", what=what))
     done, shown = 0, time.monotonic()

@@ -18,7 +18,8 @@ from lastro.embedding.cores import usable_cores
 from lastro.llm.locks import KeyLock
 from lastro.messages import Message
 from lastro.pipeline.engine.workspace import Workspace
-from lastro.pipeline.stages.qdrant.embed import PROGRESS_SECONDS, SAVE_EVERY, unembedded
+from lastro.pipeline.stages.qdrant.embed import SAVE_EVERY, unembedded
+from lastro.pipeline.stages.qdrant.endpoint import PROGRESS_SECONDS
 from lastro.vault.documents import Document
 from lastro.vault.naming import fingerprint
 from lastro.vault.writing import write_atomically

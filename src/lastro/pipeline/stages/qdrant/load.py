@@ -4,22 +4,26 @@ import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from lastro.embedding import KNOWN_DIMENSIONS, model_dimensions
+from lastro.embedding import model_dimensions
 from lastro.embedding.dense import DENSE_VERSION, dense_vectors
 from lastro.embedding.keywords import KEYWORDS_VERSION, passage_keywords
 from lastro.errors import ModelUnavailableError, StoreError
 from lastro.messages import Message, message_of
 from lastro.model import Point
-from lastro.pipeline.engine.report import Outcome
-from lastro.pipeline.engine.stage import Stage
+from lastro.pipeline.engine.report import Outcome, Report
+from lastro.pipeline.engine.stage import Stage, run_stages
 from lastro.pipeline.engine.workspace import Workspace
 from lastro.pipeline.stages.qdrant.embed import EMBED, embed_documents, passages_input
+from lastro.pipeline.stages.qdrant.endpoint import withheld_mark
 from lastro.pipeline.views.points import PointBuilder, faults_of
 from lastro.search.index_model import model_of_index
-from lastro.settings import EmbeddingSettings, Settings
-from lastro.stores.contract import MODEL_FIELD, Payload
+from lastro.settings import Settings
+from lastro.stores.contract import MODEL_FIELD, Payload, WrongDimensionsError
 from lastro.vault.documents import ChunkFile, Document
 from lastro.vault.naming import fingerprint
+
+# Keywords need a collection too, while the model is unavailable.
+ASSUMED_DIMENSIONS = 384
 
 log = logging.getLogger(__name__)
 
@@ -32,6 +36,7 @@ def _mark(settings: Settings, document: Document, embedded: str | None, points: 
         (embedded == passages_input(settings, document), KEYWORDS_VERSION),
         (settings.qdrant.url, settings.qdrant.collection, settings.embedding.model),
         points,
+        *withheld_mark(settings, document.manifest),
     )
 
 
@@ -54,12 +59,14 @@ def _outdated(workspace: Workspace, documents: Sequence[Document]) -> list[Docum
 
 def _run(workspace: Workspace, documents: Sequence[Document], force: bool) -> Iterator[Outcome]:
     """New points go in before the old go out, so that some version of a document is always searchable."""
+    if workspace.follow_switch():
+        embed_documents(workspace, documents)
     settings, store = workspace.settings, workspace.store
     what = documents[0].slug if len(documents) == 1 else Message("progress.documents", n=len(documents))
     log.info("%s", Message("progress.loading_index", what=what))
     if (indexed := model_of_index(store, settings)) not in (None, model := settings.embedding.model):
         raise StoreError(Message("models.index_of_another", indexed=indexed, model=model))
-    store.create(dense_dimensions(workspace))
+    _create(workspace, is_resizable=indexed is None)
     embedded = workspace.ledger.marks(EMBED.name, (document.slug for document in documents))
     if any(embedded.values()) and not workspace.model_error and workspace.vault.model is None:
         workspace.vault.record_model(model)
@@ -78,6 +85,19 @@ def _run(workspace: Workspace, documents: Sequence[Document], force: bool) -> It
         outcomes.append(Outcome(document.slug, "failed" if faults else "done", faults))
     workspace.ledger.mark(LOAD.name, marks)
     yield from outcomes
+
+
+def _create(workspace: Workspace, is_resizable: bool) -> None:
+    """A collection that was made for keywords, before the vectors' length was known, is made again."""
+    if (dimensions := _known_dimensions(workspace)) is None and workspace.store.exists():
+        return
+    try:
+        workspace.store.create(dimensions or ASSUMED_DIMENSIONS)
+    except WrongDimensionsError:
+        if not is_resizable:
+            raise
+        with workspace.rebuilding_store():
+            run_stages(workspace, [LOAD], sorted(workspace.present_slugs()), Report(), force=True)
 
 
 def _marks_of(file: ChunkFile, payloads: Iterable[Payload]) -> set[str]:
@@ -139,12 +159,18 @@ class _Update:
 
 
 def dense_dimensions(workspace: Workspace) -> int:
+    return _known_dimensions(workspace) or ASSUMED_DIMENSIONS
+
+
+def _known_dimensions(workspace: Workspace) -> int | None:
+    settings = workspace.settings
     try:
-        return model_dimensions(workspace.settings.embedding)
+        if endpoint := settings.embedding.endpoint:
+            return endpoint.dimensions or workspace.endpoint(settings)[1].width()
+        return model_dimensions(settings.embedding)
     except ModelUnavailableError as error:
-        # Keywords need a collection too. If the model proves to have another size, `rebuild` makes it anew.
         workspace.model_error = error
-        return KNOWN_DIMENSIONS[EmbeddingSettings().model]
+        return None
 
 
 def _update(workspace: Workspace, documents: Sequence[Document], force: bool) -> Iterator[Outcome]:

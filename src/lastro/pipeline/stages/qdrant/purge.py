@@ -9,16 +9,18 @@ from collections.abc import Iterator, Sequence
 from lastro.chunking import topic_of
 from lastro.chunking.passages import span_of
 from lastro.disk_space import delete_tree
+from lastro.embedding import load_tokenizer
 from lastro.embedding.cache import VectorCache
 from lastro.embedding.dense import texts_to_embed
-from lastro.errors import InputError, StoreError
+from lastro.errors import InputError, ModelUnavailableError, StoreError
 from lastro.messages import message_of
 from lastro.model import PATH_SEPARATOR
 from lastro.pipeline.engine.workspace import EVALUATION_FOLDER, Workspace
 from lastro.pipeline.stages.graph import unload_later
 from lastro.pipeline.stages.qdrant.embed import EMBED, passages_input
 from lastro.pipeline.stages.qdrant.embed_queue import QUEUE_FOLDER
-from lastro.pipeline.views.points import passages_in
+from lastro.pipeline.stages.qdrant.endpoint import readable, texts_of
+from lastro.pipeline.views.points import faults_of, passages_in
 from lastro.stores import drop_unused_stores
 from lastro.stores.graph import GraphUnavailableError, embedded_graph
 
@@ -34,10 +36,10 @@ def purge(workspace: Workspace) -> list[str]:
         delete_tree(workspace.settings.derived / EVALUATION_FOLDER)
         delete_tree(workspace.settings.derived / QUEUE_FOLDER)
         workspace.state.clear()
-        for step in (_purge_qdrant, _purge_graph, _purge_vectors):
+        for step in (_purge_qdrant, _purge_graph, _purge_vectors, _purge_paid_vectors):
             try:
                 step(workspace, keep)
-            except StoreError as error:
+            except (StoreError, ModelUnavailableError) as error:
                 failures.append(message_of(error))
     return list(dict.fromkeys(failures))
 
@@ -63,7 +65,36 @@ def _purge_vectors(workspace: Workspace, keep: set[str]) -> None:
     workspace.ledger.keep_only(keep)
     model = workspace.vault.model or workspace.settings.embedding.model
     with VectorCache(workspace.vectors_file, model) as vectors:
-        vectors.keep_only(_embedded_texts(workspace, sorted(keep), model))
+        vectors.keep_only(_embedded_texts(workspace, sorted(keep), model), _of_the_switch(workspace, keep))
+
+
+def _of_the_switch(workspace: Workspace, keep: set[str]) -> Iterator[tuple[str, str]]:
+    """The texts that a switch may have embedded so far, each with its model."""
+    if not (model := workspace.vault.next_model):
+        return
+    try:
+        tokenizer = load_tokenizer(workspace.settings.embedding.following(model))
+    except ModelUnavailableError:  # the switch says so, and embeds them again
+        return
+    for document in readable(workspace, keep):
+        for file in document.files:
+            passages = passages_in(file, document.manifest.title, tokenizer, workspace.settings.chunking)
+            yield from ((text, model) for text in texts_to_embed(passages))
+
+
+def _purge_paid_vectors(workspace: Workspace, keep: set[str]) -> None:
+    """A document that can be restored, or cannot be read now, keeps all that was paid for it."""
+    from lastro.llm import paid_vectors
+
+    if not paid_vectors.has_paid_vectors(workspace.settings):
+        return
+    holders: dict[str, str] = {}
+    spared = {*workspace.vault.slugs(), *workspace.vault.deleted_slugs()}
+    for document in readable(workspace, keep):
+        holders |= dict.fromkeys(texts_of(workspace, document.manifest, document.files), document.slug)
+        if not faults_of(document):
+            spared.discard(document.slug)
+    paid_vectors.keep_only(workspace.settings, holders.items(), spared)
 
 
 def _embedded_texts(workspace: Workspace, slugs: Sequence[str], model: str) -> Iterator[str]:
