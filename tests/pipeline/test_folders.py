@@ -39,13 +39,14 @@ def test_a_folder_is_found_however_it_is_typed_and_wherever_its_files_came_from(
     user.drop("acme/c.md", "---\nfolder: Ações\nin_folders: [Ações]\n---\n" + book(1, "C"))
     user.drop("ACME/d.md", book(1, "D"))
     user.write("fora/beta/e.md", book(1, "E"))
+    user.write("fora/beta/2024/g.md", book(1, "G"))
     user.write("fora/f.md", book(1, "F"))
     user.ingest(user.sources, user.home / "fora")
 
     for typed in "Ações", "acoes/", "sources\\AÇÕES", str(user.sources / "Ações"):
         assert listed(user, folder=typed) == ["a", "autos-b", "livro"], typed
     assert listed(user, folder="Ações/autos.zip/peças") == ["autos-b"]
-    assert listed(user, folder="beta") == ["e"]
+    assert listed(user, folder="beta") == ["e", "g"]
     if (user.sources / "acme/d.md").exists():
         return  # this disk ignores case
     assert (listed(user, folder="acme"), listed(user, ["ACME"])) == (["c"], ["d"])
@@ -103,7 +104,9 @@ def test_a_copy_from_outside_is_never_put_by_chance_in_a_folder_that_a_key_sees(
     (user.sources / "leis").mkdir()
     user.run("keys", "add", "acme", "--folder", "leis")
     user.ingest(user.write("downloads/leis/contrato.md", LEASE))
-    assert (len(listed(user)), listed(user, ["leis"])) == (1, [])
+    user.write("beta/leis/acordo.md", book(1, "B"))
+    user.ingest(user.home / "beta")
+    assert (len(listed(user)), listed(user, ["leis"])) == (2, [])
 
 
 def test_a_named_field_comes_from_the_frontmatter_or_else_from_the_deepest_path(user):

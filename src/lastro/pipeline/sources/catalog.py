@@ -1,5 +1,6 @@
 """Lists the vault's documents by the file that they were read from, the deleted ones included."""
 
+import os
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -165,6 +166,23 @@ class Catalog:
             return list(filter(None, [self.of_source(inside)]))
         groups = map(self.of_source, self._origins.get(str(path), ()))
         return [group for group in groups if group and group[0].origin == str(path)]
+
+    def folder_for(self, path: Path, subfolder: str) -> str:
+        """The folder for the copy of an outside file that was met in this subfolder; empty for the top.
+
+        A folder of `sources/` that only has the same name may be another client's, or one that all can see.
+        """
+        if not (parts := PurePosixPath(subfolder).parts) or not (self.vault.sources / parts[0]).exists():
+            return subfolder
+        outside = f"{path.parents[len(parts) - 1]}{os.sep}"
+        siblings = (
+            sources for origin, sources in reversed(self._origins.items()) if origin.startswith(outside)
+        )
+        return (
+            subfolder
+            if any(each.startswith(f"{parts[0]}/") for sources in siblings for each in sources)
+            else ""
+        )
 
     def place_for(self, path: Path, folder: str = "") -> str:
         """Picks a free path within `sources/` for the copy of a file from outside.

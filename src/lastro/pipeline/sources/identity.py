@@ -339,7 +339,7 @@ class Identifier:
             return inside, known[0].origin if known else None
         # A copy keeps its place, also if the user has renamed it, until the original itself gets a new name.
         if not known or known[0].deleted:
-            return self.catalog.place_for(path, found.subfolder), str(path)
+            return self.catalog.place_for(path, self.catalog.folder_for(path, found.subfolder)), str(path)
         if Path(known[0].origin or known[0].source).name == path.name:
             return known[0].source, str(path)
         return self.catalog.place_for(path, posixpath.dirname(known[0].source)), str(path)
