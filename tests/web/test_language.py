@@ -1,6 +1,5 @@
 import json
 import re
-import tomllib
 
 import pytest
 
@@ -8,7 +7,7 @@ import lastro
 from lastro.messages import Message, restored
 from lastro.pipeline.review.uploads import Upload
 from lastro.stages import STAGES
-from lastro.web.language import Language, language_for
+from lastro.web.language import Language, _words, language_for
 from lastro.web.local_runs import _logged, _share, estimate
 from lastro.web.templating import HERE
 from tests.llm.server import LlmServer
@@ -45,7 +44,7 @@ def test_numbers_and_plurals_are_written_in_each_language():
 
 
 def test_every_word_that_a_page_asks_for_exists_in_both_languages():
-    words = tomllib.loads((HERE / "words.toml").read_text(encoding="utf-8"))
+    words = _words()
     known = {f"{table}.{key}": pair for table, pairs in words.items() for key, pair in pairs.items()}
     templates = "".join(path.read_text(encoding="utf-8") for path in HERE.glob("templates/*.html"))
     asked = set(re.findall(r"""\bt\(["'](\w+\.\w+)["']""", templates))

@@ -121,6 +121,14 @@ class Vault:
         finally:
             self._lock.release()
 
+    def is_free_within(self, seconds: float) -> bool:
+        """Whether the lock could be had in that time. It is not kept."""
+        try:
+            with self._lock.acquire(timeout=seconds):
+                return True
+        except Timeout:
+            return False
+
     @property
     def is_locked(self) -> bool:
         """Whether this thread holds the lock."""

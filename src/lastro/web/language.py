@@ -54,5 +54,10 @@ def language_of(request: Request) -> Language:
 
 
 @cache
-def _words() -> dict[str, Any]:
-    return tomllib.loads(Path(__file__).with_name("words.toml").read_text(encoding="utf-8"))
+def _words() -> dict[str, dict[str, list[str]]]:
+    """By table and key: those of `words.toml`, which the pages share, and each page's own, in `words/`."""
+    here, words = Path(__file__).parent, dict[str, dict[str, list[str]]]()
+    for file in (here / "words.toml", *sorted(here.glob("words/*.toml"))):
+        for table, pairs in tomllib.loads(file.read_text(encoding="utf-8")).items():
+            words.setdefault(table, {}).update(pairs)
+    return words

@@ -1,18 +1,31 @@
-"""Lists a vault of thousands of documents quickly, by reading again only those whose files have changed."""
+"""Lists a vault of thousands of documents in the time of a small one, by reading only what has changed."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+import os
+import time
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Generic, TypeVar
 
+from lastro.accents import fold
 from lastro.errors import InputError
+from lastro.folders import with_parents
+from lastro.llm.costs import CALLS_LOG
 from lastro.messages import message_of
 from lastro.model import Kind
-from lastro.pipeline.engine.stamps import Stamp, stamp_of
+from lastro.pipeline.engine.past_failures import RUNS_LOG
+from lastro.pipeline.engine.stamps import SECOND, Stamp, stamp_of
+from lastro.pipeline.engine.workspace import Workspace
 from lastro.pipeline.review.flags import Flag, flags_of, may_be_flagged
 from lastro.pipeline.sources.discovery import discover
+from lastro.pipeline.sources.exports import Exports
+from lastro.pipeline.stages.conversations.status import ExportStatus, export_statuses
+from lastro.reading import is_litter
 from lastro.settings import Settings
 from lastro.vault.documents import Document
+from lastro.vault.folders import folder_of
 from lastro.vault.vault import Vault
 
 Made = TypeVar("Made")
@@ -27,20 +40,65 @@ class Card:
     author: str | None
     kind: Kind
     source: str
+    source_hash: str
+    folder: str
     chunks: int
     removed: bool
     # The chat export that it is a conversation of.
     export: str | None
+    # Its file holds other documents too: it is a record, or a member of an archive.
+    shares_file: bool
     may_have_flags: bool
 
+    @cached_property
+    def words(self) -> str:
+        """What the Library's filter looks in, and sorts by."""
+        return fold(f"{self.title} {self.author or ''} {self.source}")
 
-@dataclass
+
+@dataclass(frozen=True)
 class Listing:
-    cards: list[Card] = field(default_factory=list)
-    # The sources of all documents, removed ones too.
-    sources: set[str] = field(default_factory=set)
+    """All requests share it until the vault changes, so what it works out is worked out once."""
+
+    # By slug. Removed documents too.
+    by_slug: dict[str, Card]
     # What could not be read, and why.
-    damaged: list[str] = field(default_factory=list)
+    damaged: list[str]
+
+    @cached_property
+    def cards(self) -> list[Card]:
+        return [card for card in self.by_slug.values() if not card.removed]
+
+    @cached_property
+    def chunks(self) -> int:
+        return sum(card.chunks for card in self.cards)
+
+    @cached_property
+    def by_folder(self) -> dict[str, list[Card]]:
+        """The documents in each folder or below it, by title. The empty name has all. No conversations."""
+        folders: dict[str, list[Card]] = defaultdict(list, {"": []})
+        for card in sorted((card for card in self.cards if not card.export), key=lambda card: card.words):
+            for folder in ("", *with_parents(card.folder)):
+                folders[folder].append(card)
+        return dict(folders)
+
+    @cached_property
+    def by_source(self) -> dict[str, list[Card]]:
+        """The documents of each file of `sources/`, removed ones too. No conversations."""
+        sources = defaultdict(list)
+        for card in (card for card in self.by_slug.values() if not card.export):
+            sources[card.source].append(card)
+        return dict(sources)
+
+
+@dataclass(frozen=True)
+class Shelves:
+    """What is on disk in `sources/`, by path within it."""
+
+    # Those that a document may be put in.
+    folders: list[str]
+    # The files that are in no document: new, or unreadable.
+    waiting: list[str]
 
 
 class Library:
@@ -52,16 +110,101 @@ class Library:
         self._flags: _DocumentCache[list[Flag]] = _DocumentCache(
             lambda document: flags_of(settings, document)
         )
+        self._listing = _VaultCache(self._read_listing)
+        self._all_flags = _VaultCache(self._read_all_flags)
+        self._shelves = _VaultCache(self._read_shelves)
+        self._exports = _VaultCache(self._read_exports)
 
     def listing(self) -> Listing:
-        vault = Vault(self._settings)
-        cards, damaged = self._cards.get(vault, vault.slugs())
-        return Listing([card for card in cards if not card.removed], {card.source for card in cards}, damaged)
+        return self._listing.get(Vault(self._settings))
 
     def flags(self, slugs: Iterable[str]) -> tuple[list[Flag], list[str]]:
         """These documents' flags, and what could not be read. The first time, that reads all their claims."""
+        readings = self._flags.readings
         flags, damaged = self._flags.get(Vault(self._settings), slugs)
+        if self._flags.readings != readings:
+            self._all_flags.forget()
         return [flag for of_document in flags for flag in of_document], damaged
+
+    def all_flags(self) -> tuple[list[Flag], list[str]]:
+        """As `flags` for the whole vault, without looking at each document's files.
+
+        So a chunk file that was changed in an editor counts once a run has seen it, or `flags` has.
+        """
+        return self._all_flags.get(Vault(self._settings))
+
+    def open_flags(self, slugs: Iterable[str]) -> dict[str, Counter[str]]:
+        """By document, how many flags of each kind wait for a person."""
+        counts: dict[str, Counter[str]] = defaultdict(Counter)
+        for flag in (flag for flag in self.flags(slugs)[0] if not flag.dismissed):
+            counts[flag.slug][flag.kind] += 1
+        return counts
+
+    def shelves(self) -> Shelves:
+        return self._shelves.get(Vault(self._settings))
+
+    def exports(self) -> list[ExportStatus]:
+        return self._exports.get(Vault(self._settings))
+
+    def _read_listing(self, vault: Vault) -> tuple[Listing, list[Path]]:
+        slugs = vault.slugs()
+        for cache in (self._cards, self._flags):  # or an erased text would stay in memory
+            cache.keep_only(slugs)
+        cards, damaged = self._cards.get(vault, slugs)
+        listing = Listing({card.slug: card for card in cards}, damaged)
+        # A person mends a damaged one in place, which leaves its folder as it was.
+        return listing, [vault.manifest_path(slug) for slug in slugs if slug not in listing.by_slug]
+
+    def _read_all_flags(self, vault: Vault) -> tuple[tuple[list[Flag], list[str]], list[Path]]:
+        return self.flags(card.slug for card in self.listing().cards if card.may_have_flags), []
+
+    def _read_shelves(self, vault: Vault) -> tuple[Shelves, list[Path]]:
+        found = discover(vault, [vault.sources]).found if vault.sources.is_dir() else []
+        folders, known = _folders_in(vault.sources), self.listing().by_source
+        books = {each.path for each in found if each.path.is_dir()}
+
+        def within(paths: Iterable[Path]) -> list[str]:
+            return [path.relative_to(vault.sources).as_posix() for path in paths]
+
+        usable = (
+            each for each in folders[1:] if not (each in books or each.is_relative_to(vault.conversations))
+        )
+        files = within(each.path for each in found if each.path not in books)
+        return Shelves(
+            sorted(within(usable), key=fold), [name for name in files if name not in known]
+        ), folders
+
+    def _read_exports(self, vault: Vault) -> tuple[list[ExportStatus], list[Path]]:
+        with Workspace(self._settings) as workspace:
+            statuses = export_statuses(workspace)
+        exports = Exports(vault)
+        records = [*map(exports.path_of, exports), vault.records / "choices.json"]
+        logs = [vault.logs / RUNS_LOG, vault.logs / CALLS_LOG]
+        return statuses, [*_folders_in(vault.conversations), *exports.files().values(), *records, *logs]
+
+
+class _VaultCache(Generic[Made]):
+    """Caches one value, until any manifest or a path that `make` listed changes.
+
+    A manifest is always written by renaming a new file, so the time of their folder tells of them all.
+    """
+
+    def __init__(self, make: Callable[[Vault], tuple[Made, list[Path]]]) -> None:
+        self._make = make
+        self._kept: tuple[Made, list[Path], Stamp] | None = None
+
+    def get(self, vault: Vault) -> Made:
+        if (kept := self._kept) and stamp_of(kept[1]) == kept[2]:
+            return kept[0]
+        # What changed while it was read, or so shortly before that the next change may have the same time.
+        recent = time.time_ns() - SECOND
+        made, paths = self._make(vault)
+        stamp = stamp_of(paths := [vault.manifest_path("_").parent, *paths])
+        self._kept = (made, paths, stamp) if stamp.is_older_than(recent) else None
+        return made
+
+    def forget(self) -> None:
+        self._kept = None
 
 
 class _DocumentCache(Generic[Made]):
@@ -70,6 +213,8 @@ class _DocumentCache(Generic[Made]):
     def __init__(self, make: Callable[[Document], tuple[Made, list[Path]]]) -> None:
         self._make = make
         self._kept: dict[str, tuple[Made, list[Path], tuple[Stamp, Stamp]]] = {}
+        # How many times a document was read because its files had changed.
+        self.readings = 0
 
     def get(self, vault: Vault, slugs: Iterable[str]) -> tuple[list[Made], list[str]]:
         made, damaged = [], []
@@ -82,21 +227,30 @@ class _DocumentCache(Generic[Made]):
                 damaged.append(message_of(error))
         return made, damaged
 
+    def keep_only(self, slugs: Sequence[str]) -> None:
+        self._kept = {slug: kept for slug in slugs if (kept := self._kept.get(slug))}
+
     def _current(self, vault: Vault, slug: str) -> Made:
         path = vault.manifest_path(slug)
         stamp = stamp_of([path])  # first, so that a change while it is read shows next time
         if (kept := self._kept.get(slug)) and (stamp, stamp_of(kept[1])) == kept[2]:
             return kept[0]
+        self.readings += bool(kept)
         made, files = self._make(Document(vault, vault.manifest(slug)))
         self._kept[slug] = made, files, (stamp, stamp_of(files))
         return made
 
 
-def waiting_sources(vault: Vault, listing: Listing) -> list[str]:
-    """The files in `sources/` that are in no document: new, or unreadable."""
-    found = discover(vault, [vault.sources]).found if vault.sources.is_dir() else []
-    names = ((each.path, each.path.relative_to(vault.sources).as_posix()) for each in found)
-    return [name for path, name in names if name not in listing.sources and not path.is_dir()]
+def _folders_in(top: Path) -> list[Path]:
+    """The folder, whether or not it exists, and then those below it."""
+    folders, seen = [top], {top.resolve()}
+    for parent, names, _ in os.walk(top, followlinks=True):
+        children = {path.resolve(): path for name in names if not is_litter(path := Path(parent, name))}
+        new = [path for real, path in children.items() if real not in seen]  # a link can lead back up
+        seen.update(children)
+        folders += new
+        names[:] = [path.name for path in new]
+    return folders
 
 
 def _card(document: Document) -> tuple[Card, list[Path]]:
@@ -107,9 +261,12 @@ def _card(document: Document) -> tuple[Card, list[Path]]:
         author=manifest.author,
         kind=manifest.kind,
         source=manifest.source,
+        source_hash=manifest.extraction.source_hash,
+        folder=folder_of(document.vault, manifest),
         chunks=len(manifest.chunks),
         removed=manifest.removed,
         export=manifest.conversation.export if manifest.conversation else None,
+        shares_file=manifest.record_id is not None,
         may_have_flags=may_be_flagged(manifest),
     )
     return card, []

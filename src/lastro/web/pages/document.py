@@ -2,24 +2,23 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
 
 from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel
 
-from lastro.errors import InputError, UsageError
+from lastro.errors import InputError
 from lastro.files.opening import content_of
 from lastro.messages import Message
 from lastro.pipeline.engine.workspace import Workspace
 from lastro.pipeline.review.chunk_details import Inspected, inspect
 from lastro.pipeline.review.corrections import TEXT, NotFoundError, document_named, version_of
-from lastro.pipeline.stages.read.choices import allow_sealed, make_private
+from lastro.pipeline.review.sending import Choice, choices_for, choose
 from lastro.pipeline.views.page_flags import warnings_of
-from lastro.pipeline.views.withholding import Withholding, privacy_switch
+from lastro.pipeline.views.withholding import Withholding
 from lastro.reading.archives import Archive
 from lastro.reading.isolation import isolated
 from lastro.vault.documents import Document
-from lastro.vault.manifest import Manifest, UnitEntry
+from lastro.vault.manifest import UnitEntry
 from lastro.web.envelope import reply
 from lastro.web.field_forms import Input, inputs_for
 from lastro.web.marking import Paragraph, Span, citation_spans, paragraphs
@@ -28,8 +27,6 @@ from lastro.web.rendering import page, paginate
 from lastro.web.site import Editor, TheSite
 
 CHUNKS_SHOWN = 8
-
-Choice = Literal["private", "not_private", "allow", "withhold"]
 
 router = APIRouter()
 
@@ -72,34 +69,15 @@ def show(request: Request, site: TheSite, slug: str, p: int = 1, chunk: str = ""
         flags=[flag for flag in flags if not flag.dismissed],
         pdf_pages=pdf_pages,
         withheld=(withholding := Withholding(site.settings)).reason(manifest),
-        choices=_choices(withholding, manifest),
+        choices=choices_for(withholding, manifest),
     )
 
 
 @router.post("/actions/sending")
 def choose_sending(request: Request, site: TheSite, _editor: Editor, body: Sending) -> Response:
     """Records whether the document may be sent to an LLM. The next run does the sending."""
-    manifest, withholding = document_named(site.vault, body.slug).manifest, Withholding(site.settings)
-    if body.choice not in _choices(withholding, manifest):
-        raise UsageError(Message("web.choice_not_open", slug=body.slug))
-    if body.choice in ("allow", "withhold"):
-        allow_sealed(site.settings, [body.slug], body.choice == "allow")
-    else:
-        make_private(site.settings, manifest.source, body.choice == "private")
+    choose(site.settings, body.slug, body.choice)
     return reply(request, {})
-
-
-def _choices(withholding: Withholding, manifest: Manifest) -> list[Choice]:
-    """The privacy choices to offer. What a glob in `privacy.private` matches is undone only there."""
-    reason = withholding.reason(manifest)
-    if manifest.conversation or reason == "chat":
-        return []
-    if reason == "private":
-        undone = Withholding(withholding.settings, privacy_switch(False))
-        return [] if undone.reason(manifest) == "private" else ["not_private"]
-    if withholding.verdict(manifest) == "sealed":
-        return ["allow" if reason else "withhold"]
-    return ["private"]
 
 
 @router.get("/documents/{slug}/pages/{number}")

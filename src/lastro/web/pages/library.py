@@ -19,7 +19,7 @@ from lastro.messages import message_of
 from lastro.pipeline.commands.status import DocumentStatus, document_statuses
 from lastro.pipeline.engine.workspace import Workspace
 from lastro.pipeline.review import uploads
-from lastro.pipeline.review.library import Listing, waiting_sources
+from lastro.pipeline.review.library import Listing
 from lastro.pipeline.stages.conversations.status import ExportStatus, export_statuses
 from lastro.pipeline.stages.read.choices import record_choices
 from lastro.pipeline.views.withholding import privacy_switch
@@ -146,7 +146,7 @@ def discard(request: Request, site: TheSite, _editor: Editor, upload_id: str) ->
 
 def _survey(site: Site, listing: Listing, slugs: list[str]) -> Survey:
     """A store that is down, or a damaged record, leaves the rest to show."""
-    survey = Survey(spent=total_spent(site.settings), waiting=waiting_sources(site.vault, listing))
+    survey = Survey(spent=total_spent(site.settings), waiting=site.library.shelves().waiting)
     flags, survey.troubles = site.library.flags(card.slug for card in listing.cards if card.may_have_flags)
     for flag in (flag for flag in flags if not flag.dismissed):
         survey.flags[flag.slug][flag.kind] += 1
