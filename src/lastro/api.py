@@ -72,6 +72,7 @@ class Index:
         mode: Literal["hybrid", "dense", "keyword"] = "hybrid",
         max_chars: int | None = None,
         rerank: bool = False,
+        as_of: date | str | None = None,
     ) -> Hits:
         """The articles, clauses and sections that match a query, best first.
 
@@ -87,6 +88,7 @@ class Index:
             mode: Whether to match by keywords, by dense vectors, or by both.
             max_chars: The most that the hits' texts may total.
             rerank: Whether a cross-encoder reorders the best hits. Its first use downloads the model.
+            as_of: A day, such as "2015-12-31", for what existed then, as it was worded if that is kept.
 
         Raises:
             UsageError: An argument is wrong, or the settings name another embedding model than the index's.
@@ -94,7 +96,9 @@ class Index:
         """
         self._vault.require_known_format()
         filters = self._as_indexed(filters)
-        return self._find(query, k=k, filters=filters, mode=mode, max_chars=max_chars, rerank=rerank)
+        return self._find(
+            query, k=k, filters=filters, mode=mode, max_chars=max_chars, rerank=rerank, as_of=day_of(as_of)
+        )
 
     def _find(self, query: str, **options: Any) -> Hits:
         return searching.search(self._store, self._settings, query, **options)

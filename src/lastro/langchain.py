@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterable
 from dataclasses import asdict
+from datetime import date
 from pathlib import Path
 from typing import Any, Literal
 
@@ -15,7 +16,7 @@ from pydantic import PrivateAttr, model_validator
 from lastro.api import Index
 from lastro.model import Hit
 
-OPTIONS = ("k", "filters", "mode", "max_chars", "rerank")
+OPTIONS = ("k", "filters", "mode", "max_chars", "rerank", "as_of")
 
 log = logging.getLogger(__name__)
 
@@ -33,7 +34,7 @@ class LastroRetriever(BaseRetriever):
 
     Args:
         vault, folders: As for `Index`.
-        k, filters, mode, max_chars, rerank: As for `Index.search`. `invoke` takes them too, for one query.
+        k, filters, mode, max_chars, rerank, as_of: As for `Index.search`. `invoke` takes them too.
 
     Raises:
         LastroError: As `Index` and its `search` do.
@@ -46,6 +47,7 @@ class LastroRetriever(BaseRetriever):
     mode: Literal["hybrid", "dense", "keyword"] = "hybrid"
     max_chars: int | None = None
     rerank: bool = False
+    as_of: date | str | None = None
     _index: Index = PrivateAttr()
 
     @model_validator(mode="before")

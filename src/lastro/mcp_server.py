@@ -29,7 +29,7 @@ from lastro.stores.own_fields import own_fields
 INSTRUCTIONS = (
     "A library of Brazilian legal documents. Search in Portuguese, and cite a hit by its source, title and "
     "pages. Before you answer, verify your draft's citations: `unverified` does not mean valid, and "
-    "`suspect` means that the data speaks against it."
+    "`suspect` means that the data speaks against it. Heed a hit's `warnings`."
 )
 TOKENS = (
     " Tokens such as [PESSOA_1] stand for personal data: write them as they are, in queries and filters too."
@@ -75,9 +75,12 @@ def _server(index: api.Index, vault: Path, masked: bool = True) -> MCPServer[Any
         mode: Literal["hybrid", "dense", "keyword"] = "hybrid",
         rerank: bool = False,
         max_chars: Annotated[int, Field(ge=1, description="The cap on the total of the hits' text")] = 12_000,
+        as_of: Annotated[
+            str | None, Field(description="Search the law as of this day, such as 2015-12-31")
+        ] = None,
     ) -> dict[str, Any]:
         """Finds the articles, clauses and sections that answer a question, or that cite a provision."""
-        find = partial(index.search, k=k, mode=mode, rerank=rerank, max_chars=max_chars)
+        find = partial(index.search, k=k, mode=mode, rerank=rerank, max_chars=max_chars, as_of=as_of)
         with _explained():
             if masked:
                 return {"hits": masker.search(find, query=query, filters=filters)}

@@ -55,6 +55,7 @@ def status(settings: Settings, arguments: Namespace) -> int:
         state = "removed" if export.removed else counts or "none that can be read"
         show([f"conversations of {export.name} ({export.source}): {state}"])
     show(f"{doc.slug}: {warning}" for doc in result.documents for warning in doc.warnings)
+    show(dict.fromkeys(note for doc in result.documents for note in doc.copies))
     show(
         f"{doc.slug}: cut by {doc.cut_by[0]}, as {doc.cut_because}"
         for doc in result.documents
@@ -135,6 +136,7 @@ def _state(document: DocumentStatus) -> str:
         for stage, count in document.deferred.items()
     ]
     marks += [f"{chunks} flagged ({why})" for why, chunks in document.flagged.items()]
+    marks += ["superseded"] if document.superseded_by else []
     marks += ["adopted"] if document.adopted else []
     marks += [f"{len(document.edited)} edited"] if document.edited else []
     return "; ".join(marks)

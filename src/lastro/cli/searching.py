@@ -23,12 +23,9 @@ if TYPE_CHECKING:
 LINE_WIDTH = 100
 # The id of a query that was given on the command line.
 ONLY_QUERY = "q1"
+# The other voices have a warning.
 VOICES = {
     "holding": "the court's own words",
-    "report": "the court's report of the case, not its holding",
-    "quotation": "quoted from another ruling or text, not the court's own words",
-    "dissent": "a dissenting vote, not the court's holding",
-    "separate_opinion": "one judge's own vote or remark, which may not be the court's holding",
     "formal": "caption, signatures or certificate",
 }
 
@@ -56,10 +53,12 @@ def add_commands(command: Commands) -> None:
         "--rerank", action="store_true", help="reorder the best hits with a cross-encoder: slower"
     )
     parser.add_argument("--max-chars", type=positive, metavar="N", help="cap on the total of the hits' text")
+    parser.add_argument("--as-of", metavar="DATE", help="search what existed on this day, such as 2015-12-31")
 
 
 def search(settings: Settings, arguments: Namespace) -> int:
     from lastro.api import Index
+    from lastro.filings import day_of
 
     if (arguments.query is None) == (arguments.queries is None):
         raise UsageError("Give either a query or --queries FILE.jsonl.")
@@ -83,6 +82,7 @@ def search(settings: Settings, arguments: Namespace) -> int:
                 mode=arguments.mode,
                 max_chars=arguments.max_chars,
                 rerank=arguments.rerank,
+                as_of=day_of(arguments.as_of, "--as-of"),
             )
             if arguments.json:
                 show_json({"query_id": query_id, "hits": [asdict(hit) for hit in hits]})
@@ -137,6 +137,6 @@ def _lines(hits: list[Hit]) -> Iterator[str]:
         )
         if voice := VOICES.get(str(hit.metadata.get("voice"))):
             yield f"   voice: {voice}"
-        if "revoked_law" in hit.metadata:
+        if "revoked_law" in hit.metadata or "warning_codes" in hit.metadata:
             yield from (f"   warning: {warning}" for warning in hit.metadata.get("warnings", []))
         yield ""

@@ -1,19 +1,27 @@
 """Finds what a query cites: the article itself, and the units that cite it, however either spells it."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
-from lastro.citations import broader_ids, find_in_query, load_reference
+from lastro.citations import Citation, broader_ids, find_in_query, load_reference
 from lastro.citations.ids import UNKNOWN_LAW
 from lastro.citations.series import SERIES
+from lastro.decisions.case_keys import ANY_CLASS, NO_CLASS, RANKS, case_key, class_and_number
 from lastro.embedding.keywords import terms
 from lastro.settings import Settings
 from lastro.stores import Selection
+from lastro.stores.contract import HOLDING_OF
 
 # Of a law that is asked for as a whole, which would otherwise crowd out all that cites it.
 UNITS_OF_A_LAW = 3
 # With more words than this beside its citations, a query is a question that only mentions them.
 WORDS_BESIDE = 2
+UNITS_OF_A_CASE = 3
+# A number so long is one case's whatever its class, and one of fewer digits than the second may be a law's.
+_UNIQUE_DIGITS, _BARE_DIGITS = 10, 6
+_NUMBER = re.compile(r"\d{1,3}(?: \d{3}(?![\d.,/-]\d|\d)){1,2}|\d+(?:[./-]\d+)*")
+_A_CASE = re.compile(r"\b(?:processo|autos|caso|ac[óo]rd[ãa]o|recurso)(?: n\W{0,2}[ºo]?)? *$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -26,14 +34,14 @@ class Tier:
 
 
 def tiers_for(query: str, among: Selection, settings: Settings) -> list[Tier]:
-    """The groups that come first: the provisions cited, then, for a bare citation, what cites them."""
+    """The groups that come first: a case's holding, the provisions, and for a bare citation what cites it."""
     if not re.search(r"\d", query):
         return []
     citations = find_in_query(query, load_reference(settings))
     # An article of no known law is another article in each text that cites one so.
     citations = [citation for citation in citations if not citation.id.startswith(UNKNOWN_LAW)]
     ids = list(dict.fromkeys(citation.id for citation in citations))
-    articles = list(map(_provision_of, ids))
+    articles = list(map(provision_of, ids))
     laws = [id for id, article in zip(ids, articles, strict=True) if not article]
     cited = {position for citation in citations for position in range(citation.start, citation.end)}
     beside = "".join(" " if position in cited else character for position, character in enumerate(query))
@@ -41,14 +49,46 @@ def tiers_for(query: str, among: Selection, settings: Settings) -> list[Tier]:
     if len(set(terms(beside))) <= WORDS_BESIDE:
         wider = [article for article in articles if article and article not in ids]
         wanted += [("provision", laws, UNITS_OF_A_LAW), ("cites", ids, None), ("cites", wider, None)]
-    return [
+    holdings = _case_tiers(query, citations, among)
+    if holdings and not {"voice", "unit_voice"} & among.any_of.keys():
+        # A case's own certificates cite it, and say nothing of it.
+        among = replace(among, none_of={**among.none_of, "unit_voice": ["formal"]})
+    return holdings + [
         Tier(field, among.having(field, values), most)
         for field, values, most in wanted
         if values and field not in among.any_of
     ]
 
 
-def _provision_of(id: str) -> str | None:
+def _case_tiers(query: str, citations: Sequence[Citation], among: Selection) -> list[Tier]:
+    """The ementa of each case that the query names, and then the best of the court's own words in it."""
+    if not (cases := _cases_in(query, citations)):
+        return []
+    keys = sorted({key for case in cases for key in case})
+    most = UNITS_OF_A_CASE * len(cases)
+    return [Tier("case", among.having(HOLDING_OF, [key + rank for key in keys]), most) for rank in RANKS]
+
+
+def _cases_in(query: str, citations: Sequence[Citation]) -> list[list[str]]:
+    """The keys of each case. Only a short number needs its class, or a word that says it is a case's."""
+    cases = []
+    for number in _NUMBER.finditer(query):
+        digits = re.sub(r"\D", "", number[0])
+        around = [one for one in citations if one.start < number.end() and number.start() < one.end]
+        named = next((one for one in around if one.kind == "processos"), None)
+        if named and len(digits) < _UNIQUE_DIGITS:
+            case_class, cited = class_and_number(named.id)
+            cases.append([case_key(one, n) for one in (case_class, NO_CLASS) for n in (digits, cited)])
+        elif named or (
+            not around
+            and not query[: number.start()].rstrip().endswith("$")
+            and (len(digits) >= _BARE_DIGITS or _A_CASE.search(query[: number.start()][-30:]))
+        ):
+            cases.append([case_key(ANY_CLASS, digits)])
+    return cases
+
+
+def provision_of(id: str) -> str | None:
     """The article, the súmula or the tema that is cited, in whole or in part."""
     if id.startswith(SERIES):
         return id

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Mapping
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import replace
+from datetime import date
 from typing import Literal, get_args
 
 from lastro.embedding.keywords import query_keywords, terms
@@ -11,6 +12,7 @@ from lastro.messages import Message
 from lastro.model import Hit, Hits, KeywordVector
 from lastro.search.budget import Found, within_budget
 from lastro.search.cited import tiers_for
+from lastro.search.current import Current
 from lastro.search.distinct import count_alike, distinct
 from lastro.search.filters import check_positive, selection_for
 from lastro.search.index_model import following_the_index
@@ -18,8 +20,9 @@ from lastro.search.matches import matched_spans
 from lastro.search.query import clean_query, dense_vector, dense_vector_if_possible, warn_of_keywords_only
 from lastro.search.ranking import POOL, RankedUnit, Ranker, dense_weight
 from lastro.search.reranking import reranked
+from lastro.search.warnings import judge_by_day
 from lastro.settings import Settings
-from lastro.stores import Selection, VectorStore
+from lastro.stores import VectorStore
 
 Mode = Literal["hybrid", "dense", "keyword"]
 MODES: tuple[Mode, ...] = get_args(Mode)
@@ -46,11 +49,13 @@ def search(
     mode: Mode = "hybrid",
     max_chars: int | None = None,
     rerank: bool = False,
+    as_of: date | None = None,
     without: Collection[str] = (),
+    is_shown: Callable[[str], bool] = lambda _: True,
 ) -> Hits:
     """The `k` best distinct units. With `max_chars`, as much of them as fits in that many characters.
 
-    `without` holds the slugs of documents to leave out.
+    `without` holds the slugs of documents to leave out. A copy for which `is_shown` is false supersedes none.
     """
     query = clean_query(query)
     check_positive("k", k)
@@ -60,6 +65,8 @@ def search(
         raise UsageError(f"There is no search mode `{mode}`. Use one of: {', '.join(MODES)}.")
     among = selection_for(filters or {}, settings.metadata.names)
     among = replace(among, none_of={"document": sorted(without)}) if without else among
+    current = Current(store, among, as_of, is_shown)
+    among = current.among
     if store.is_empty():
         raise LastroError(Message("search.nothing_indexed", vault=settings.vault))
 
@@ -72,14 +79,19 @@ def search(
         cited = [
             [
                 unit._replace(why={"citation": tier.field})
-                for unit in ranker.rank_all(tier.among, min(max(DEPTH, 4 * k), DEEPEST))[: tier.most]
+                for unit in current.served(ranker.rank_all(tier.among, min(max(DEPTH, 4 * k), DEEPEST)))[
+                    : tier.most
+                ]
             ]
             for tier in ([] if mode == "dense" else tiers_for(query, among, settings))
         ]
-        found = _best(ranker, among, cited, max(k, settings.search.rerank_depth) if rerank else k)
+        found = _best(ranker, current, cited, max(k, settings.search.rerank_depth) if rerank else k)
     if rerank:
         found = reranked(query, found, settings.search)[:k]
     count_alike(store, found, among)
+    if as_of:
+        judge_by_day([one.hit for one in found], as_of, settings)
+    current.explain([one.hit for one in found])
     hits = [one.hit for one in found] if max_chars is None else within_budget(found, max_chars)
     _mark_words(hits, query)
     return (
@@ -107,11 +119,13 @@ def _embedder(
     return lambda *_: None
 
 
-def _best(ranker: Ranker, among: Selection, cited: list[list[RankedUnit]], k: int) -> list[Found]:
+def _best(ranker: Ranker, current: Current, cited: list[list[RankedUnit]], k: int) -> list[Found]:
     reach = min(DEPTH, max(POOL, PASSAGES_A_HIT * k))
     while True:
-        ranking = ranker.rank(among, max(DEPTH, reach), reach)
-        found = distinct(ranker.store, _stacked([*filter(None, cited), ranking.units]), k, ranker.settings)
+        ranking = ranker.rank(current.among, max(DEPTH, reach), reach)
+        found = distinct(
+            ranker.store, _stacked([*filter(None, cited), current.served(ranking.units)]), k, ranker.settings
+        )
         if len(found) == k or ranking.is_complete:
             return found
         reach = min(4 * reach, DEPTH) if reach < DEPTH else 4 * reach

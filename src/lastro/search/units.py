@@ -7,7 +7,8 @@ from typing import get_args
 from lastro.errors import UsageError
 from lastro.messages import Message
 from lastro.model import Excerpt, Hit, Role
-from lastro.search.cited import _provision_of
+from lastro.search.cited import provision_of
+from lastro.search.current import Current
 from lastro.search.distinct import hit_of
 from lastro.search.filters import selection_for
 from lastro.stores import Selection, VectorStore
@@ -28,36 +29,40 @@ def excerpt(
     """
     if isinstance(neighbours, bool) or not isinstance(neighbours, int) or neighbours < 0:
         raise UsageError(Message("folders.bad_neighbours", value=repr(neighbours)))
-    points, others = _points_with(store, str(id).strip(), among or selection_for({}))
+    among = among or selection_for({})
+    current = Current(store, among)
+    points, others = _points_with(store, str(id).strip(), current)
     places = store.payloads(points, ["document", "first_point"])
     if not places:
         return None
     wanted = {place["first_point"] for place in places.values()}
     if len(wanted) == 1 and not neighbours:
-        return Excerpt(_hits(store, list(wanted)), [], [], others)
+        return Excerpt(_hits(store, current, list(wanted)), [], [], others)
     order = _units_in_order(store, places[min(places)]["document"])
     # An earlier wording has no place in the document, which an ingest may also have just replaced.
     if not (own := [number for number, unit in enumerate(order) if unit in wanted]):
-        return Excerpt(hits, [], [], others) if (hits := _hits(store, sorted(wanted))) else None
+        return Excerpt(hits, [], [], others) if (hits := _hits(store, current, sorted(wanted))) else None
     return Excerpt(
-        _hits(store, [order[number] for number in own]),
-        _hits(store, order[max(own[0] - neighbours, 0) : own[0]]),
-        _hits(store, order[own[-1] + 1 : own[-1] + 1 + neighbours]),
+        _hits(store, current, [order[number] for number in own]),
+        _hits(store, current, order[max(own[0] - neighbours, 0) : own[0]]),
+        _hits(store, current, order[own[-1] + 1 : own[-1] + 1 + neighbours]),
         others,
     )
 
 
-def _points_with(store: VectorStore, id: str, among: Selection) -> tuple[list[str], list[str]]:
+def _points_with(store: VectorStore, id: str, current: Current) -> tuple[list[str], list[str]]:
     """The points that have the id in one document, and the other documents that have it."""
     try:
         return [str(uuid.UUID(id))], []
     except ValueError:
-        provision = _provision_of(id)
+        provision = provision_of(id)
     if not provision:
         return [], []
-    among = among.having("provision", [provision])
+    among = current.among.having("provision", [provision])
     if not (documents := sorted(map(str, store.count_by("document", among, MOST_DOCUMENTS)))):
         return [], []
+    if len(documents) > 1 and (latest := current.documents_served(store.first_ids(among, MOST_PASSAGES))):
+        documents.sort(key=lambda slug: slug not in latest)
     return store.first_ids(among.having("document", documents[:1]), MOST_PASSAGES), documents[1:]
 
 
@@ -85,6 +90,8 @@ def _number(chunk: Payload) -> float:
     return number if isinstance(number, int) else float("inf")
 
 
-def _hits(store: VectorStore, units: Sequence[str]) -> list[Hit]:
+def _hits(store: VectorStore, current: Current, units: Sequence[str]) -> list[Hit]:
     payloads: Mapping[str, Payload] = store.payloads(units) if units else {}
-    return [hit_of(payloads[unit], 1.0, {}) for unit in units if unit in payloads]
+    hits = [hit_of(payloads[unit], 1.0, {}) for unit in units if unit in payloads]
+    current.explain(hits)
+    return hits

@@ -15,6 +15,14 @@ KEYWORDS = "keywords"
 IN_FOLDERS = "in_folders"
 # The field of the payload that names the model of the point's dense vector.
 MODEL_FIELD = "embedding_model"
+# What a copy of a statute or an edition of a book is: its work and its article, and all that compares it.
+COPY_OF, COPY = "copy_of", "copy_facts"
+# The cases of which a unit is the holding.
+HOLDING_OF = "holding_of"
+# The date from which a unit exists, which may be only a year; and that year.
+SINCE, SINCE_YEAR = "exists_since", "exists_since_year"
+# The `role` of a wording that its statute no longer has.
+EARLIER_WORDING = "earlier_wording"
 
 # Each has a payload index. A field may hold a list of its type.
 FILTER_FIELDS: Mapping[str, type[str] | type[int]] = {
@@ -82,6 +90,9 @@ INDEXES: Mapping[str, str] = {
         for name, kind in FILTER_FIELDS.items()
     },
     "coverage_score": "float",
+    COPY_OF: "keyword",
+    HOLDING_OF: "keyword",
+    SINCE_YEAR: "integer",
 }
 
 IDS_PER_REQUEST = 2_000

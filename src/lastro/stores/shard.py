@@ -9,7 +9,7 @@ from typing import Any, cast
 import qdrant_edge as edge
 
 from lastro.model import KeywordVector, Point
-from lastro.stores.contract import DENSE, INDEXES, KEYWORDS, Payload, Selection, Values
+from lastro.stores.contract import COPY, DENSE, INDEXES, KEYWORDS, SINCE, Payload, Selection, Values
 
 # Edge keeps the indexes of the segment that takes new points in memory, at 4 KB a passage. Once its vectors
 # reach this size, which is about 17,000 passages, it is sealed: written anew as files that are only mapped.
@@ -19,7 +19,9 @@ ON_DISK = edge.Memory.Cold
 # Edge parses a whole payload for each field that it reads or indexes. So the fields that are only shown are
 # packed in one string, which is several times as quick to pass over.
 PACKED = "__lastro_packed"
-UNPACKED = frozenset({*INDEXES, "unit", "start", "end", "passage_start", "first_point", "fingerprint"})
+UNPACKED = frozenset(
+    {*INDEXES, "unit", "start", "end", "passage_start", "first_point", "fingerprint", COPY, SINCE}
+)
 
 log = logging.getLogger(__name__)
 

@@ -144,6 +144,33 @@ class ConversationOrigin(Record):
     folders: tuple[str, ...] = ()
 
 
+class Update(Record):
+    """The articles in which a statute differs from the version of its file before it."""
+
+    version: int
+    changed: tuple[str, ...] = ()
+    added: tuple[str, ...] = ()
+    revoked: tuple[str, ...] = ()
+    missing: tuple[str, ...] = ()
+
+
+class Edition(Record):
+    """Which copy of a statute, or edition of a book, a document is. See `editions.choice.Copy`."""
+
+    work: str
+    date: str = ""
+    is_settled: bool = False
+    size: int = 0
+    is_book: bool = False
+    edition: int = 0
+    opening: int = 0
+    # Of a statute: the id by which it is cited, and a fingerprint of all its articles' words.
+    law: str | None = None
+    wording: str = ""
+    is_excerpt: bool = False
+    update: Update | None = None
+
+
 class Manifest(Record):
     slug: str = Field(pattern=r"^[^/\\.][^/\\]*$")
     title: str
@@ -190,6 +217,8 @@ class Manifest(Record):
     verified: str | None = None
     # The law, the series of súmulas or the case that it is the text of. None until it is verified.
     legal_ids: tuple[str, ...] | None = None
+    # One for each work that it holds, which is several in a compilation of statutes.
+    editions: tuple[Edition, ...] = ()
     # A decision's digests as the model drafted them, and the text, prompt and model that they are from.
     digests: Annotation | None = None
     chunks: tuple[ChunkEntry, ...] = ()

@@ -34,6 +34,7 @@ class SearchRequest(BaseModel):
     mode: Mode = Field(default="hybrid", description="Match by keywords, by meaning, or by both.")
     rerank: StrictBool = Field(default=False, description="Reorder the best hits with a cross-encoder.")
     max_chars: StrictInt | None = Field(default=None, ge=1, description="Caps the total of the hits' `text`.")
+    as_of: Day | None = Field(default=None, description="Search what existed on this day, as it was worded.")
 
 
 class SearchResult(BaseModel):

@@ -58,7 +58,10 @@ def test_facts_and_voices_are_filters_with_one_set_of_names_for_texts_and_record
         "dissent",
     ]
     assert user.find("autonomia", "--filter", "voice=holding") == []
-    assert "voice: a dissenting vote" in user.run("search", "autonomia", "-k", 1, "--mode", "keyword").out
+    assert (
+        "warning: This is a dissenting vote"
+        in user.run("search", "autonomia", "-k", 1, "--mode", "keyword").out
+    )
     assert done(user.ingest()) == {}
     user.check()
 

@@ -16,6 +16,7 @@ from lastro.pipeline.sources.exports import CONVERSATIONS
 from lastro.pipeline.stages.chunk import chunking_for
 from lastro.pipeline.stages.conversations.stage import choices_of, delete_missing_exports, extract_exports
 from lastro.pipeline.stages.conversations.vertex import stale_exports
+from lastro.pipeline.stages.editions.updates import note_updates
 from lastro.pipeline.stages.graph import finish_unloading
 from lastro.pipeline.stages.qdrant.embed_ahead import EarlyEmbedding
 from lastro.pipeline.stages.qdrant.low_memory import index_pairs
@@ -110,6 +111,7 @@ def conclude(workspace: Workspace, command: str, report: Report) -> None:
     finish_unloading(workspace, report)
     workspace.report_embedding(report)
     refresh_index(workspace, report)
+    note_updates(workspace, report)
     workspace.close_store()
     for note in stale_exports(workspace) if CONVERSATIONS in report.paid else ():
         report.note(note)

@@ -17,6 +17,7 @@ from lastro.pipeline.sources.discovery import discover
 from lastro.pipeline.sources.exports import SEPARATOR, Exports
 from lastro.pipeline.sources.source_file import digest_of
 from lastro.pipeline.stages.conversations.status import ExportStatus, export_statuses
+from lastro.pipeline.stages.editions.updates import Shelf
 from lastro.pipeline.stages.enrichment import ENRICH
 from lastro.pipeline.stages.qdrant.endpoint import sends_to_vendor
 from lastro.pipeline.stages.read.stage import READ
@@ -65,6 +66,9 @@ class DocumentStatus(BaseModel):
     # The pages that may be misread, less those that a person has dismissed; and those with hidden text.
     doubtful_pages: list[int] = []
     hidden_pages: list[int] = []
+    # The later copy of its statute, or edition of its book. `copies` says that, and any doubt, in words.
+    superseded_by: str | None = None
+    copies: list[MessageText] = []
 
 
 class Status(BaseModel):
@@ -131,12 +135,15 @@ def _statuses(workspace: Workspace, slugs: Sequence[str]) -> Iterator[tuple[Stan
     points = workspace.store.count_by_document(slugs) if slugs else {}
     # One file can hold thousands of documents.
     source_hash = cache(lambda source: digest_of(workspace.vault.sources / source, workspace.state))
+    shelf = cache(lambda: Shelf(workspace))
     for standing in standings(workspace, slugs):
         head = standing.head
         is_read = head.adopted or source_hash(head.source) == head.extraction.source_hash
         stages = {READ: _progress(not is_read), **_stages(standing, withholding)}
         described = _describe(standing, stages, points.get(head.slug, 0), costs.get(head.slug, 0))
         described.keywords_only = bool(standing.withheld) and sends_to_vendor(workspace.settings)
+        if head.editions:
+            described.superseded_by, described.copies = shelf().standing(head.slug)
         yield standing, described
 
 

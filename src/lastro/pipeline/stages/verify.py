@@ -24,12 +24,12 @@ from lastro.messages import Message
 from lastro.pipeline.engine.report import Outcome
 from lastro.pipeline.engine.stage import Stage
 from lastro.pipeline.engine.workspace import Workspace
+from lastro.pipeline.stages.editions.marking import editions_input, faults_in_dates, with_editions
 from lastro.pipeline.views.citation_fields import DISMISSED, NO_CITATIONS, VERIFIED, chunk_fields, unit_record
 from lastro.pipeline.views.fact_fields import facts_input, laws_by_chunk, with_facts, written_on
 from lastro.pipeline.views.legal_texts import legal_ids
 from lastro.pipeline.views.points import units_in
 from lastro.pipeline.views.provisions import Provisions
-from lastro.settings import Settings
 from lastro.vault.documents import ChunkFile, Document, despite_edits, text_hash
 from lastro.vault.manifest import Annotation, Manifest
 from lastro.vault.naming import fingerprint
@@ -46,30 +46,32 @@ class _Reading(NamedTuple):
     provisions: dict[str, Provisions]
 
 
-def _input(settings: Settings, manifest: Manifest, files: Sequence[ChunkFile]) -> str:
+def _input(workspace: Workspace, manifest: Manifest, files: Sequence[ChunkFile]) -> str:
+    settings = workspace.settings
     chunks = [
         (file.body, file.entry.path, _listed(file, NORMS), _listed(file, DISMISSED), bool(file.fault))
         for file in files
     ]
     checker = (CITATIONS_VERSION, load_reference(settings).fingerprint, settings.citations.model_dump())
     units = [[(unit.start, unit.end, unit.path) for unit in file.entry.units] for file in files]
-    return fingerprint(chunks, units, manifest.title, str(written_on(files)), checker, facts_input(manifest))
+    told = facts_input(manifest), editions_input(workspace.vault, manifest, files)
+    return fingerprint(chunks, units, manifest.title, str(written_on(files)), checker, told)
 
 
 def _outdated(workspace: Workspace, documents: Sequence[Document]) -> list[Document]:
     def is_current(document: Document) -> bool:
         whole = all(VERIFIED in file.entry.annotations or file.fault for file in document.files)
         whole = whole and document.manifest.legal_ids is not None
-        return whole and document.manifest.verified == _input(
-            workspace.settings, document.manifest, document.files
-        )
+        return whole and document.manifest.verified == _input(workspace, document.manifest, document.files)
 
     return [doc for doc in documents if not (doc.manifest.conversation or is_current(doc))]
 
 
 def _run(workspace: Workspace, documents: Sequence[Document], _force: bool) -> Iterator[Outcome]:
     despite_edits([doc for doc in documents if not doc.manifest.conversation], partial(_write, workspace))
-    return (Outcome(doc.slug, "current" if doc.manifest.conversation else "done") for doc in documents)
+    for doc in documents:
+        notes = tuple(faults_in_dates(doc.manifest, doc.files))
+        yield Outcome(doc.slug, "current" if doc.manifest.conversation else "done", notes)
 
 
 def _write(workspace: Workspace, documents: Sequence[Document]) -> None:
@@ -82,8 +84,9 @@ def _write(workspace: Workspace, documents: Sequence[Document]) -> None:
             files = with_facts(document, reference)
             ids = () if laws_by_chunk(files) else legal_ids(document.manifest, text, reference)
             manifest = document.manifest.but(
-                verified=_input(settings, document.manifest, files), legal_ids=ids
+                verified=_input(workspace, document.manifest, files), legal_ids=ids
             )
+            manifest, files = with_editions(workspace, manifest, files, reference)
             save_revisions(
                 document.vault, manifest, _verified(manifest, files, reference, checks), transaction
             )

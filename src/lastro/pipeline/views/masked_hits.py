@@ -23,7 +23,16 @@ from lastro.vault.vault import Vault
 LONGEST_SCANNED = 200_000
 SCANNED_CHARS = 10_000
 # The fields that name a file or a document. One that holds a person's name becomes a single token.
-NAMING = ("document", "source", "folder", "also_in", "livro_arquivo_original", "knowledge_id", "chunk_id")
+NAMING = (
+    "document",
+    "source",
+    "folder",
+    "also_in",
+    "superseded_by",
+    "livro_arquivo_original",
+    "knowledge_id",
+    "chunk_id",
+)
 # A unit's id, a run of whose digits may look like a phone number.
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 

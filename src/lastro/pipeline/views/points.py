@@ -5,25 +5,27 @@ import shlex
 import uuid
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 from lastro.chunking import CHUNKER_VERSION, passages_of, units_of
 from lastro.conversations.likeness import likeness_key
+from lastro.embedding.keywords import passage_keywords
 from lastro.enrichment import load_vocabulary
 from lastro.errors import InputError
 from lastro.messages import Message
-from lastro.model import PATH_SEPARATOR, Passage, Tokenizer
+from lastro.model import PATH_SEPARATOR, KeywordVector, Passage, Tokenizer, Unit
 from lastro.pipeline.engine.passage_cache import PassageCache
 from lastro.pipeline.views.citation_fields import unit_payloads
+from lastro.pipeline.views.edition_fields import RESERVED, earlier_wordings, edition_payloads
 from lastro.pipeline.views.fact_fields import voice_payload, voices_in
 from lastro.pipeline.views.own_fields import OwnFields
 from lastro.pipeline.views.page_flags import open_doubts, with_doubts
 from lastro.pipeline.views.section_roles import Roles
 from lastro.settings import ChunkingSettings, Settings
 from lastro.stores import FILTER_FIELDS
-from lastro.stores.contract import IN_FOLDERS
+from lastro.stores.contract import COPY_OF, EARLIER_WORDING, IN_FOLDERS
 from lastro.stores.own_fields import own_fields
 from lastro.vault.documents import ChunkFile, Document, text_hash
 from lastro.vault.folders import folder_of, folders_of
@@ -42,6 +44,14 @@ class Projection:
     id: str
     passage: Passage
     payload: dict[str, Any]
+    # An article's earlier wording has keywords of its own, and the dense vector of the present `passage`.
+    earlier: str | None = None
+
+    def keywords(self, chunk_text: str) -> KeywordVector:
+        if not (text := self.earlier):
+            return passage_keywords(self.passage, chunk_text)
+        whole = replace(self.passage, text=text, start=0, end=len(text), unit=Unit(0, len(text), ()))
+        return passage_keywords(whole, text)
 
 
 def units_in(file: ChunkFile) -> tuple[UnitEntry, ...]:
@@ -113,6 +123,8 @@ class PointBuilder:
                 file.body,
                 self._shared_payload(file),
                 unit_payloads(file, len(units_in(file))),
+                edition_payloads(self._manifest, file, len(units_in(file))),
+                list(earlier_wordings(self._manifest, file)),
                 entry.start,
                 entry.held,
                 entry.path,
@@ -134,6 +146,8 @@ class PointBuilder:
         shared = self._shared_payload(file)
         units = {unit.unit: (number, unit.pages) for number, unit in enumerate(units_in(file))}
         verdicts = unit_payloads(file, len(units))
+        editions = edition_payloads(self._manifest, file, len(units))
+        openings: dict[int, Passage] = {}
         voices = voices_in(file)
         offset = None if file.edited else file.entry.start
         seen: Counter[str] = Counter()
@@ -146,6 +160,7 @@ class PointBuilder:
                 voice_payload(voices, (passage.start, passage.end), (unit.start, unit.end))
                 | shared
                 | verdicts[number]
+                | editions[number]
                 | {
                     "title": PATH_SEPARATOR.join(unit.path) or title,
                     "role": self._roles.of(file, unit.path),
@@ -160,8 +175,39 @@ class PointBuilder:
                     "first_point": first_points.setdefault(number, point_id),
                 }
             )
+            if openings.setdefault(number, passage) is not passage:
+                payload.pop(COPY_OF, None)
             yield Projection(point_id, passage, with_doubts(payload, self._doubts, pages))
             seen[passage.text] += 1
+        yield from self._earlier(file, shared, openings)
+
+    def _earlier(
+        self, file: ChunkFile, shared: Mapping[str, Any], openings: Mapping[int, Passage]
+    ) -> Iterator[Projection]:
+        """A point for each wording that an article had before, which only a search as of a day sees."""
+        for number, wording in enumerate(earlier_wordings(self._manifest, file), len(units_in(file))):
+            if present := openings.get(wording.unit):
+                point_id = str(uuid.UUID(fingerprint(file.entry.id, EARLIER_WORDING, number)))
+                place: dict[str, Any] = {
+                    "pages": [],
+                    "start": None,
+                    "end": None,
+                    "unit": number,
+                    "passage_start": 0,
+                }
+                payload = {
+                    **shared,
+                    **wording.payload,
+                    **place,
+                    "revoked_law": "unchecked",
+                    "title": PATH_SEPARATOR.join(wording.path),
+                    "role": EARLIER_WORDING,
+                    "prefix": present.prefix,
+                    "passage": wording.text,
+                    "text": wording.text,
+                    "first_point": point_id,
+                }
+                yield Projection(point_id, present, payload, wording.text)
 
     def _shared_payload(self, file: ChunkFile) -> dict[str, Any]:
         manifest = self._manifest
@@ -178,6 +224,8 @@ class PointBuilder:
         if scored and scored.basis.get("body") not in (None, text_hash(file.body)):
             payload.pop("coverage_score", None)
         payload.pop("likeness", None)  # a field of that name would pass the chunk off as a pair
+        for name in RESERVED:
+            payload.pop(name, None)
         if manifest.conversation:
             payload["likeness"] = likeness_key(*question_and_answer(file.body))
         return payload if manifest.record_id is None else payload | {"_id": manifest.record_id}

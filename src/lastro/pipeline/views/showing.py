@@ -27,6 +27,8 @@ def search_shown(
     """Runs `search` without the withheld documents: they use up no places, and no hit names one."""
     is_shown: Callable[[str], bool] = cache(lambda slug: may_be_shown(withholding, slug, stage))
     without: set[str] = set()
+    # A withheld copy of a statute or a book must not supersede one that is shown.
+    options["is_shown"] = is_shown
 
     def hidden_among(hits: list[Hit]) -> set[str]:
         slugs = {slug for hit in hits for slug in (hit.document, *hit.metadata.get("also_in", ()))}

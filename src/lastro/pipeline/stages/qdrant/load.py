@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from lastro.embedding import model_dimensions
 from lastro.embedding.dense import DENSE_VERSION, dense_vectors
-from lastro.embedding.keywords import KEYWORDS_VERSION, passage_keywords
+from lastro.embedding.keywords import KEYWORDS_VERSION
 from lastro.errors import ModelUnavailableError, StoreError
 from lastro.messages import Message, message_of
 from lastro.model import Point
@@ -154,7 +154,7 @@ class _Update:
         mark = f"{made_from}/{len(projections) if all(vectors) else 'keywords'}"
         added = {"fingerprint": mark, MODEL_FIELD: self._workspace.settings.embedding.model}
         for projection, dense in zip(projections, vectors, strict=True):
-            keywords = passage_keywords(projection.passage, file.body)
+            keywords = projection.keywords(file.body)
             yield Point(projection.id, dense, keywords, projection.payload | added)
 
 
