@@ -61,7 +61,9 @@ def dense_vector(text: str, settings: Settings) -> list[float]:
     if settings.embedding.endpoint:
         from lastro.search.endpoint_query import query_vector
 
-        return query_vector(text, settings)
+        vector = query_vector(text, settings)
+        warn_of_keywords_only.cache_clear()  # so that its next outage is told of too
+        return vector
     model = settings.embedding.model
     with _loading:
         retry_at, cause = _failures.get(model, (0.0, ""))

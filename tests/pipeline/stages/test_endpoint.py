@@ -1,3 +1,4 @@
+import re
 import shutil
 
 import numpy as np
@@ -8,6 +9,7 @@ from lastro.llm import embeddings
 from lastro.pipeline.dag_runs import Run
 from lastro.pipeline.dag_runs.embedding import plan_embedding
 from lastro.pipeline.engine.report import Report
+from lastro.pipeline.views.masked_hits import MaskedHits
 from lastro.settings import load_settings
 from tests.llm.embeddings_server import EmbeddingsServer
 from tests.llm.server import Reply, error
@@ -220,3 +222,23 @@ def test_in_airflow_one_task_asks_the_endpoint_within_the_runs_budget(user, serv
         tasks, result = plan_embedding(run)
         assert (tasks, result.pending) == (0, pending)
     assert run.so_far().paid["embed"].done == len(server.embedded) > 0
+
+
+def test_a_question_about_a_private_document_is_not_sent_to_measure_retrieval(user, server):
+    user.ingest(user.sources / "penhor.txt", "--private")
+    user.ingest()
+    rows = f"question,passage\nQue safra?,{NOTES['penhor']}\nQuem recebe os frutos?,{NOTES['anticrese']}\n"
+    result = user.run("eval", "retrieval", user.write("questions.csv", rows))
+    assert "1 question is about withheld" in result.out + result.err
+    assert ("Quem recebe" in server.seen, "safra" in server.seen) == (True, False)
+
+
+def test_a_value_that_an_assistants_token_stands_for_does_not_reach_the_endpoint(user, server):
+    user.drop("deposito.txt", "O aluguel é depositado na agência 4321, conta corrente 98765-4.")
+    user.ingest()
+    masker = MaskedHits(load_settings(user.vault))
+    with lastro.Index(user.vault) as index:
+        (hit,) = masker.search(index.search, query="aluguel depositado", k=1)
+        token = re.findall(r"\[\w+\]", hit["text"])[-1]
+        assert masker.search(index.search, query=f"quem usa {token}", k=1)[0]["text"] == hit["text"]
+    assert "98765" not in server.seen

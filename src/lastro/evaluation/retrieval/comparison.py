@@ -16,7 +16,7 @@ from lastro.evaluation.retrieval.findings import (
     worst_misses,
 )
 from lastro.evaluation.retrieval.folders import read_folder
-from lastro.evaluation.retrieval.labels import with_passages, with_slugs
+from lastro.evaluation.retrieval.labels import about, with_passages, with_slugs
 from lastro.evaluation.retrieval.questions import Question, read_questions
 from lastro.evaluation.retrieval.scratch import indexed, read_corpus
 from lastro.evaluation.retrieval.sizes import suggested_size
@@ -26,6 +26,7 @@ from lastro.messages import Message
 from lastro.pipeline.engine.report import Report
 from lastro.pipeline.engine.workspace import Workspace
 from lastro.pipeline.stages.chunk import chunking_for, chunking_of
+from lastro.pipeline.stages.qdrant.endpoint import readable, sends_to_vendor, withheld_mark
 from lastro.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -60,6 +61,8 @@ def evaluate(settings: Settings, path: Path, plan: Plan, asking: Asking) -> Find
         else:
             source = stack.enter_context(Workspace(settings))
             questions = _checked(source, questions, errors)
+            if sends_to_vendor(settings) and asking.mode != "keyword" and not (plan.strategies or plan.sizes):
+                questions = _sendable(source, questions, report)
         findings.suggested_size = suggested_size(questions)
         if questions := _scored(questions, report):
             variants = variants_of(_current(source), plan.strategies, plan.sizes)
@@ -81,6 +84,16 @@ def _checked(live: Workspace, questions: Sequence[Question], errors: list[InputE
     if any(question.passages or question.documents for question in questions):
         live.vault.require()
     return with_passages(live.vault, with_slugs(live.vault, questions, errors), errors)
+
+
+def _sendable(live: Workspace, questions: Sequence[Question], report: Report) -> list[Question]:
+    """A question about a withheld document tells what that says, so it must not go to the endpoint."""
+    documents = readable(live, live.present_slugs())
+    if secret := about(
+        (each for each in documents if withheld_mark(live.settings, each.manifest)), questions
+    ):
+        report.note(Message("models.questions_withheld", n=len(secret)))
+    return [question for number, question in enumerate(questions) if number not in secret]
 
 
 def _scored(usable: Sequence[Question], report: Report) -> list[Question]:

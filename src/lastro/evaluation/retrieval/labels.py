@@ -82,6 +82,19 @@ def with_passages(vault: Vault, questions: Sequence[Question], errors: list[Inpu
     return usable
 
 
+def about(documents: Iterable[Document], questions: Sequence[Question]) -> set[int]:
+    """The places in the list of the questions that name one of the documents, or quote it."""
+    sought = [
+        ((number, text), Wording(text)) for number, each in enumerate(questions) for text in each.passages
+    ]
+    found = set()
+    for document in documents:
+        words = words_of("\n".join(file.body for file in document.files))
+        found |= {number for number, _ in _found(words, sought)}
+        found |= {number for number, each in enumerate(questions) if document.slug in each.documents}
+    return found
+
+
 def _found(
     words: Sequence[str], sought: Iterable[tuple[tuple[int, str], Wording]]
 ) -> Iterator[tuple[int, str]]:

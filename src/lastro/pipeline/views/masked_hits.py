@@ -14,8 +14,9 @@ from lastro.model import Hit
 from lastro.pipeline.views.quoting import source_for
 from lastro.privacy.findings import Finding
 from lastro.privacy.gate import Gate
-from lastro.privacy.sources import Source
+from lastro.privacy.sources import Source, Values
 from lastro.settings import Settings
+from lastro.settings.embedding import EndpointModel
 from lastro.vault.vault import Vault
 
 # Scanning a whole book for personal data is too slow for a search. Of a text longer than LONGEST_SCANNED,
@@ -49,9 +50,18 @@ class MaskedHits:
         """Unmasks `asked`, calls `find` with it, and masks the hits. Offsets are in the unmasked text."""
         with self._lock:
             try:
-                return [self._masked_hit(hit) for hit in find(**self._gate.restore(asked))]
+                restored = self._gate.restore(asked)
+                if self._would_leak(restored["query"]):
+                    restored["mode"] = "keyword"
+                return [self._masked_hit(hit) for hit in find(**restored)]
             except LastroError as error:  # it can quote a filter's value
                 raise LastroError(self._gate.mask(str(error))) from None
+
+    def _would_leak(self, query: str) -> bool:
+        """Whether an embeddings endpoint would get a value that only its document shows to be personal."""
+        if not EndpointModel.named(self._vault.model or ""):
+            return False
+        return any(Values(self._gate.tokens.sent.values()).find(Gate().redact(query)))
 
     def library(self, library: Library, draft: str) -> Library:
         """The library with its texts masked as hits are, but for the values that the draft itself has."""
