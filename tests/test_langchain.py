@@ -15,6 +15,7 @@ def test_the_retriever_gives_the_hits_with_their_sources_in_a_chain(user, caplog
 
     (document,) = (retriever | RunnableLambda(list)).invoke("rescindir antes do prazo")
     others = asyncio.run(retriever.ainvoke("prazo", k=2, filters={"document": "manual"}))
+    assert "1999-01-01" in retriever.invoke("prazo", as_of="1999-01-01")[0].metadata["warnings"][0]
     assert "ignores" not in caplog.text
     LastroRetriever(vault=user.vault, search_kwargs={"k": 1}).close()
     retriever.invoke("prazo", filter={"document": "manual"})

@@ -25,7 +25,7 @@ def test_a_real_client_searches_verifies_and_is_told_what_was_wrong(user):
             async with Client(stdio_client(server, errors)) as client:
                 return (
                     await client.list_tools(),
-                    await client.call_tool("search", {"query": "bicicletas", "k": 1}),
+                    await client.call_tool("search", {"query": "bicicletas", "k": 1, "as_of": "1999-01-01"}),
                     await client.call_tool("verify", {"text": draft, "check_doutrina": False}),
                     await client.call_tool("search", {"query": "prazo", "filters": {"cor": "azul"}}),
                 )
@@ -34,6 +34,7 @@ def test_a_real_client_searches_verifies_and_is_told_what_was_wrong(user):
 
     assert [tool.name for tool in tools.tools] == ["search", "verify"]
     assert [hit["source"] for hit in found.structured_content["hits"]] == ["locacao.md"]
+    assert "1999-01-01" in found.structured_content["hits"][0]["metadata"]["warnings"][0]
     assert [each["verdict"] for each in verified.structured_content["sumulas"]] == ["invalid"]
     assert verified.structured_content["metrics"]["switched_off"] == ["doutrina"]
     assert "quinto" not in str(verified.structured_content)

@@ -1,6 +1,9 @@
 """Copies, versions and editions, from the file to the hit."""
 
+import re
+
 import pytest
+from qdrant_client import QdrantClient, models
 
 import lastro
 from lastro.messages import all_restored, code_of
@@ -8,7 +11,7 @@ from lastro.pipeline.views.showing import search_shown
 from lastro.pipeline.views.withholding import Withholding
 from lastro.settings import load_settings
 from tests.editions.laws import OF_2015, OF_2020, ORIGINAL, law
-from tests.user import book, edit
+from tests.user import SAMPLES, book, edit
 
 OPINION = "# Parecer\n\nA cobrança segue o art. 2º da Lei Municipal nº 100, de 5 de maio de 2010.\n"
 
@@ -119,6 +122,7 @@ def test_a_copy_out_of_view_neither_hides_nor_is_told_of(user):
         withholding = Withholding(load_settings(user.vault))
         found.append(search_shown(store, withholding, "taxa", mode="keyword", filters={"document": "velha"}))
         found.append(search_shown(store, withholding, "trinta", mode="keyword"))
+        assert search_shown(store, withholding, "oitenta", mode="keyword") == []
     for (hit,) in found:
         assert hit.document == "velha"
         assert not hit.metadata["warnings"]
@@ -189,3 +193,27 @@ def test_a_later_edition_is_served_unless_it_is_another_volume_or_an_excerpt(use
     user.ingest()
     assert user.find("marco0") == served
     assert user.find("marco0", "--as-of", "2020-01-01") == ["a"]
+
+
+def test_the_example_for_qdrant_client_tells_the_superseded_points(user):
+    user.drop("acme/velha.md", law(OF_2015))
+    user.drop("beta/nova.md", law(OF_2020))
+    user.ingest()
+    client = QdrantClient(":memory:")
+    client.create_collection("lastro", {})
+    points = [models.PointStruct(id=id, vector={}, payload=one) for id, one in user.points().items()]
+    client.upsert("lastro", points)
+    (example,) = re.findall(
+        r"```python\n(.*?)```", (SAMPLES.parent / "docs/current.md").read_text(), re.DOTALL
+    )
+    names = {"client": client, "models": models}
+    exec(example, names)
+
+    def left(*folders):
+        mine = models.Filter(
+            must=[models.FieldCondition(key="in_folders", match=models.MatchAny(any=folders))]
+        )
+        seen = [one for one in points if "taxa" in one.payload["text"] and one.payload["folder"] in folders]
+        return [one.payload["document"] for one in seen if not names["is_superseded"](one, mine)]
+
+    assert (left("acme", "beta"), left("acme")) == (["nova"], ["velha"])

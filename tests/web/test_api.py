@@ -28,6 +28,9 @@ def test_search_verify_and_enrich_answer_as_their_commands_do(client, office):
     hits = as_described(client, "/v1/search", asked)["hits"]
     assert (hits, hits[0]["document"]) == (office.search("cláusula penal", *flags), "locacao")
 
+    then = as_described(client, "/v1/search", asked | {"as_of": "1999-01-01"})["hits"]
+    assert hits != then == office.search("cláusula penal", *flags, "--as-of", "1999-01-01")
+
     verified = as_described(client, "/v1/verify", {"text": CITING})
     printed = office.run("verify", office.write("minuta.txt", CITING), "--json", code=None).json
     assert verified | {"verified_at": ""} == printed | {"verified_at": ""}

@@ -18,6 +18,8 @@ class Copy(NamedTuple):
     date: str = ""
     # The date stands for every article: a person gave it, or it has no notes at all.
     is_settled: bool = False
+    # It has no date of its own, or has articles that are later than all its notes.
+    lacks_notes: bool = False
     # A statute's articles, or a book's characters.
     size: int = 0
     is_book: bool = False
@@ -104,8 +106,8 @@ def _displaces(one: Copy, other: Copy) -> bool:
     if one.document == other.document:
         return bool(other.until) and (not one.until or one.until > other.until)
     if is_later(one, other):
-        # With no note on either side, the undated copy may as well be a later one without its notes.
-        return bool(other.date or one.notes or one.is_settled)
+        # A copy without its notes may be much later than it shows, unless it lacks a change that is noted.
+        return not other.lacks_notes or one.is_settled or one.worded > other.date
     is_reworded = bool(one.worded) and (not other.worded or bool(is_after(one.worded, other.worded)))
     return is_reworded and not is_later(other, one)
 

@@ -34,7 +34,8 @@ _UPDATED = lazy(
 )
 _ISSUER = lazy(
     r"\b(?:(?P<town>municipio|prefeit(?:[oa]|ura)(?: municipal)?|camara (?:municipal|de vereadores))"
-    r"(?: d[oa] (?:municipio|cidade))?|estado) d[aeo] (?!vereadores)(?P<name>[a-z' -]{2,60})"
+    r"(?: d[oa] (?:municipio|cidade))?|(?<!de )estado|governador(?= do distrito)) d[aeo] "
+    r"(?!vereadores)(?P<name>[a-z' -]{2,60})"
 )
 _AFTER_A_NAME = lazy(
     r" (?:-|e eu|estado|faz|faco|aprov|decret|sancion|promulg|no uso|usando"

@@ -80,7 +80,8 @@ class Current:
         kept: dict[str, RankedUnit] = {}
         given: set[Copy] = set()
         for unit in units:
-            if not (place := places[unit.point]):
+            # The caller leaves out what may not be shown, whose words must not lend their rank either.
+            if not (place := places[unit.point]) or not self._is_shown(place.copy.document):
                 if self._existed(self._payloads.get(unit.point, {}).get(SINCE)):
                     kept[unit.point] = unit
                 continue
@@ -234,7 +235,7 @@ def _is_newer(one: Copy, other: Copy) -> bool:
 def _is_in_doubt(one: Copy, other: Copy) -> bool:
     """Of two copies that are both served. An excerpt's shorter article is no other wording."""
     is_shorter = any(a.partial and a.parts < b.parts for a, b in ((one, other), (other, one)))
-    is_ordered = one.date and other.date and (is_later(one, other) or is_later(other, one))
+    is_ordered = any(is_later(a, b) and not b.lacks_notes for a, b in ((one, other), (other, one)))
     is_rival = one.document != other.document and one.wording != other.wording
     return is_rival and not (is_shorter or is_ordered)
 

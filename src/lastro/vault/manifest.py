@@ -160,6 +160,7 @@ class Edition(Record):
     work: str
     date: str = ""
     is_settled: bool = False
+    lacks_notes: bool = False
     size: int = 0
     is_book: bool = False
     edition: int = 0

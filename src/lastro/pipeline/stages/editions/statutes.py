@@ -45,14 +45,16 @@ def mark_statute(part: Part, law: str | None) -> Edition | None:
         chunk.since = enacted
     inferred = [record["since"] for record in part.records if "since" in record]
     date = given or max(filter(None, [text.date, *inferred]), default="")
-    if law and dating and date and not any(article.notes for article in articles):
+    lacks_notes = not given and (not text.date or date > text.date)
+    if law and dating and date and lacks_notes:
         text = text._replace(articles=[_with_known_notes(one, law, date, dating) for one in text.articles])
     _mark_articles(part, text)
     edition = Edition(
         work=work,
         law=law,
         date=date,
-        is_settled=bool(given or (text.date and not any(article.notes for article in articles))),
+        is_settled=bool(given) or not (lacks_notes or any(article.notes for article in articles)),
+        lacks_notes=lacks_notes,
         size=len(text.wordings),
         is_excerpt=text.is_excerpt,
         wording=fingerprint(text.wordings),
@@ -139,7 +141,7 @@ def _keep(
             "provision": broader_ids(citation_id(edition.law, article.key)) if edition.law else [],
             "since": article_added_on(article, "", dating),
             "keys": [article.key],
-            "copy": _article_fields(article, False) | {"date": date, "until": until},
+            "copy": _article_fields(article, False) | {"date": date, "until": until, "lacks_notes": not date},
         }
     )
 
@@ -148,7 +150,7 @@ def _with_known_notes(placed: Placed, law: str, date: str, reference: Reference)
     notes = statutes.known_additions(
         citation_id(law, placed.article.key), placed.article.text, date, reference
     )
-    return placed._replace(article=placed.article._replace(notes=notes))
+    return placed._replace(article=placed.article._replace(notes=placed.article.notes or notes))
 
 
 def _article_fields(article: Article, is_cut: bool) -> Record:
