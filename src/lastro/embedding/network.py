@@ -14,7 +14,7 @@ from lastro.embedding.model_config import Description, ModernShape
 from lastro.embedding.weights import Weights, as_floats
 
 # Raise it with any change to what the onnx_*.py modules build.
-GRAPH_VERSION = 2
+GRAPH_VERSION = 3
 BLOCK_TOKENS = 64
 
 

@@ -1,5 +1,6 @@
 """Builds the int8 ONNX graph of a BERT or XLM-RoBERTa network."""
 
+import numpy as np
 from onnx import ModelProto
 
 from lastro.embedding.model_config import Shape
@@ -40,7 +41,14 @@ class _Bert(Graph):
         return self.add_and_normalise(states, output, f"{name}.output.LayerNorm")
 
     def feed_forward(self, states: str, name: str) -> str:
-        wide = self.node("Gelu", *self.linear(states, f"{name}.intermediate.dense"))
+        # The normalisation just before magnifies a few channels, which would leave the rest few of the 256
+        # levels. That gain moves from the states to the weights.
+        gain = np.abs(self.weights.floats(f"{name}.attention.output.LayerNorm.weight"))
+        gain = np.maximum(gain / np.median(gain), 1)
+        level = self.node("Mul", states, self.constant(1 / gain))
+        matrix = self.weights.floats(f"{name}.intermediate.dense.weight") * gain
+        bias = self.weight(f"{name}.intermediate.dense.bias")
+        wide = self.node("Gelu", *self.products(level, matrix, biases=(bias,)))
         (output,) = self.linear(wide, f"{name}.output.dense")
         return self.add_and_normalise(states, output, f"{name}.output.LayerNorm")
 

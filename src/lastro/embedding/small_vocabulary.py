@@ -7,6 +7,7 @@ those words comes out with one of those letters, and any other text gets exactly
 import json
 import re
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ import tokenizers
 RECIPE = "abridged 2"
 # From Cyrillic to the Asian scripts, less symbols. Latin, and the Greek of formulas, are not foreign.
 FOREIGN_LETTER = re.compile("[\u0400-\u1dff\u1f00-\u1fff\u2e80-\ud7ff]")
+BEYOND_LATIN = re.compile(r"[^\0-\u024f\u2010-\u2027]")
 
 
 @dataclass(frozen=True)
@@ -26,12 +28,17 @@ class Abridged:
     # The ids that show that a text needs the full vocabulary.
     foreign: frozenset[int]
 
-    def translate(self, ids: list[int]) -> list[int]:
+    def ids(self, text: str, special: bool, cut: tokenizers.Truncation | None) -> list[int] | None:
+        encode = partial(self.tokenizer.encode, text, padding=None)
+        # Judged on the whole text: a letter just past the window can change the tokens before it.
+        if BEYOND_LATIN.search(text) and not self.foreign.isdisjoint(encode(truncation=None).ids):
+            return None
+        ids = encode(add_special_tokens=special, truncation=cut).ids
         return [self.full_ids[token] for token in ids] if self.full_ids else ids
 
 
 def abridge(file: Path) -> bytes:
-    """What `load_abridged` reads, from a `tokenizer.json`."""
+    """What `load` reads, from a `tokenizer.json`."""
     tokenizers.Tokenizer.from_file(file)  # Refuses what is not a tokenizer.
     spec = json.loads(file.read_bytes())
     full_ids, foreign = _drop_foreign_words(spec) if _can_abridge(spec) else ([], [])
@@ -39,7 +46,7 @@ def abridge(file: Path) -> bytes:
     return json.dumps([json.dumps(spec, ensure_ascii=False), full_ids, foreign]).encode()
 
 
-def load_abridged(built: Path) -> Abridged:
+def load(built: Path) -> Abridged:
     spec, full_ids, foreign = json.loads(built.read_bytes())
     return Abridged(tokenizers.Tokenizer.from_str(spec).compile(), full_ids, frozenset(foreign))
 

@@ -2,19 +2,39 @@
 
 import re
 from functools import lru_cache
+from pathlib import Path
 from threading import Lock
+from typing import Protocol
 
 import tokenizers
 
+from lastro.embedding import small_vocabulary, vocabulary_excerpt
 from lastro.embedding.files import require
 from lastro.embedding.model_cache import load_build
 from lastro.embedding.model_config import UNIT_TOKENS, Description
-from lastro.embedding.small_vocabulary import RECIPE, abridge, load_abridged
 
 SPACE = re.compile("[ \n]")
-BEYOND_LATIN = re.compile(r"[^\0-\u024f\u2010-\u2027]")
 REMEMBERED_WORDS = 50_000
 PROBE = " Art. 5º  São deveres:\n\n I - pagar, em 10 (dez) dias, a multa de que trata o § 2º.\n"
+
+
+class _Shortcut(Protocol):
+    """A part of a vocabulary, which loads much faster than all of it."""
+
+    def ids(self, text: str, special: bool, cut: tokenizers.Truncation | None) -> list[int] | None:
+        """The ids that the full vocabulary would give, or None if the text needs it."""
+
+
+def _shortcut(model: str, file: Path) -> _Shortcut:
+    return load_build(
+        model,
+        file,
+        vocabulary_excerpt.RECIPE,
+        lambda: vocabulary_excerpt.index(file),
+        vocabulary_excerpt.load,
+    ) or load_build(
+        model, file, small_vocabulary.RECIPE, lambda: small_vocabulary.abridge(file), small_vocabulary.load
+    )
 
 
 class ModelTokenizer:
@@ -23,7 +43,7 @@ class ModelTokenizer:
     def __init__(self, description: Description) -> None:
         self.name = description.model
         self._file = require(self.name, "tokenizer.json")
-        self._abridged = load_build(self.name, self._file, RECIPE, lambda: abridge(self._file), load_abridged)
+        self._shortcut = _shortcut(self.name, self._file)
         self._full: tokenizers.CompiledTokenizer | None = None
         self._loading_full = Lock()
         self._lowercase = description.lowercase
@@ -31,39 +51,32 @@ class ModelTokenizer:
         self.by_unit = description.by_unit
         window = min(description.max_tokens, UNIT_TOKENS) if self.by_unit else description.max_tokens
         self.window = window - len(self.ids(""))
-        # Most tokenizers part a text at its spaces first. Then a word has one count, and words repeat.
+        # Some tokenizers part a text at its spaces first. Then a word has one count, and words repeat.
         self._count_word = lru_cache(REMEMBERED_WORDS)(self._count)
-        self._by_word = self._count(PROBE) == sum(map(self._count, SPACE.split(PROBE)))
+        apart = [token for word in SPACE.split(PROBE) for token in self._ids(word, special=False, cut=None)]
+        self._by_word = apart == self._ids(PROBE, special=False, cut=None)
 
     def count(self, text: str) -> int:
         return sum(map(self._count_word, SPACE.split(text))) if self._by_word else self._count(text)
 
     def _count(self, text: str) -> int:
-        text = self._prepare(text)
-        ids = _bare_ids(self._abridged.tokenizer, text)
-        return len(ids if self._abridged.foreign.isdisjoint(ids) else _bare_ids(self._load_full(), text))
+        return len(self._ids(text, special=False, cut=None))
 
     def ids(self, text: str, *, keep_end: bool = False) -> list[int]:
         """The text's token ids, with the special tokens, truncated to what the model reads."""
-        text = self._prepare(text)
-        abridged = self._abridged
         cut = tokenizers.Truncation(self._max_tokens, direction="left" if keep_end else "right")
-        # Judged on the whole text: a letter just past the window can change the tokens before it.
-        if not BEYOND_LATIN.search(text) or abridged.foreign.isdisjoint(_bare_ids(abridged.tokenizer, text)):
-            return abridged.translate(abridged.tokenizer.encode(text, padding=None, truncation=cut).ids)
-        return self._load_full().encode(text, padding=None, truncation=cut).ids
+        return self._ids(text, special=True, cut=cut)
 
-    def _prepare(self, text: str) -> str:
+    def _ids(self, text: str, special: bool, cut: tokenizers.Truncation | None) -> list[int]:
         # Undecodable bytes of a command line arrive as lone surrogates, which the tokenizer refuses.
         text = text.encode(errors="replace").decode()
-        return text.lower() if self._lowercase else text
+        text = text.lower() if self._lowercase else text
+        if (ids := self._shortcut.ids(text, special, cut)) is not None:
+            return ids
+        return self._load_full().encode(text, add_special_tokens=special, padding=None, truncation=cut).ids
 
     def _load_full(self) -> tokenizers.CompiledTokenizer:
         with self._loading_full:
             if self._full is None:
                 self._full = tokenizers.Tokenizer.from_file(self._file).compile()
             return self._full
-
-
-def _bare_ids(tokenizer: tokenizers.CompiledTokenizer, text: str) -> list[int]:
-    return tokenizer.encode(text, add_special_tokens=False, padding=None, truncation=None).ids
