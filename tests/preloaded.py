@@ -5,7 +5,8 @@ import tempfile
 from importlib import import_module
 
 from lastro.citations import load_reference, verify_text
-from lastro.embedding import load_encoder
+from lastro.embedding import load_encoder, load_tokenizer
+from lastro.embedding.vocabulary_excerpt import MOST_WORK
 from lastro.enrichment import load_vocabulary
 from lastro.privacy.lexicon import lexicon
 from lastro.settings import load_settings
@@ -21,6 +22,7 @@ lexicon()
 with tempfile.TemporaryDirectory() as folder:
     settings = load_settings(folder)
     load_encoder(settings.embedding)
+    load_tokenizer(settings.embedding).count("a " * MOST_WORK)  # which loads the full vocabulary
     load_vocabulary(settings)
     verify_text("art. 5 do Código Civil, Súmula 7 do STJ", load_reference(settings))
 gc.freeze()  # or each fork's collector would copy all of it, page by page

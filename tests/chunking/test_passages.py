@@ -118,3 +118,29 @@ def test_the_topic_is_the_prefix_less_the_articles_number(title, path, context, 
     text = "A banca é pessoal."
     [passage] = passages_of(text, [Unit(0, len(text), path)], title, Syllables(), ChunkingSettings(), context)
     assert passage.topic == topic
+
+
+def by_unit(window):
+    tokenizer = Syllables(window)
+    tokenizer.by_unit = True
+    return tokenizer
+
+
+def test_only_a_model_that_reads_units_is_given_the_topic_and_the_whole_article():
+    articles = [f"Art. 1º {prose(1, 6)}", "Art. 2º (Revogado)"]
+    *firsts, second = passages("\n".join(articles), by_unit(510))
+    assert len(firsts) > 1
+    assert {passage.span for passage in firsts} == {f"Feiras\n{articles[0]}"}
+    assert second.span == f"Feiras\n{articles[1]}"
+    assert not any(passage.span for passage in passages("\n".join(articles), Syllables(510)))
+
+
+def test_a_unit_over_the_window_is_read_whole_and_once_a_windowful_at_a_time():
+    text, tokenizer = prose(1, 60), by_unit(510)
+    found = passages(text, tokenizer)
+    *full, last = spans = list(dict.fromkeys(passage.span for passage in found))
+    assert all(passage.text in passage.span for passage in found)
+    assert " ".join(span.removeprefix("Feiras\n") for span in spans) == text
+    assert full
+    assert all(410 < tokenizer.count(span) <= 510 for span in full)
+    assert tokenizer.count(last) <= 510

@@ -2,6 +2,7 @@ import pytest
 
 from lastro.embedding import load_encoder, load_tokenizer
 from lastro.errors import ModelUnavailableError
+from tests.embedding import modern
 from tests.embedding.models import CONFIG, POSITIONS, write_json
 
 
@@ -13,6 +14,8 @@ from tests.embedding.models import CONFIG, POSITIONS, write_json
         ("config.json", CONFIG | {"position_embedding_type": "relative_key"}, "relative_key"),
         ("config.json", CONFIG | {"hidden_size": None}, "no valid hidden_size"),
         ("config.json", CONFIG | {"num_hidden_layers": 3}, "no tensor encoder.layer.2"),
+        ("config.json", modern.CONFIG | {"mlp_bias": True}, "mlp_bias is True"),
+        ("config.json", modern.CONFIG | {"rope_scaling": {"factor": 2}}, "rope_scaling is"),
         ("1_Pooling/config.json", {"pooling_mode_lasttoken": True}, "pooling is lasttoken"),
         ("1_Pooling/config.json", {"pooling_mode": ["cls", "max"]}, r"pooling is cls \+ max"),
         ("modules.json", [{"type": "sentence_transformers.models.Dense", "path": "2_Dense"}], "Dense module"),

@@ -1,14 +1,19 @@
+from functools import cache
+
 import pytest
 import tokenizers
-from hypothesis import given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from lastro.embedding import ESTIMATING_TOKENIZER, load_tokenizer
+from lastro.embedding import ESTIMATING_TOKENIZER, load_tokenizer, vocabulary_excerpt
 from lastro.embedding.files import require
+from lastro.embedding.model_config import describe
+from lastro.embedding.tokenizer import ModelTokenizer
 from lastro.settings import EmbeddingSettings
+from lastro.settings.embedding import FIRST_MODEL
 from tests.embedding.models import VOCABULARY, write_json
 
-DEFAULT = EmbeddingSettings()
+DEFAULT, FIRST = EmbeddingSettings(), EmbeddingSettings(model=FIRST_MODEL)
 LEGAL_TEXTS = [
     "O locatário responde pelos danos causados ao imóvel, salvo os decorrentes do uso normal.",
     "CLÁUSULA DÉCIMA SÉTIMA – DAS OBRIGAÇÕES DA CONTRATADA E DA FISCALIZAÇÃO",
@@ -20,16 +25,38 @@ LEGAL_TEXTS = [
 OTHER_TEXTS = ["договор аренды", "租赁合同", "عقد", "hợp đồng", "β = 0,5 σ", "ﬁm ½", "<mask>", "\ufffd\uf0b7"]
 
 
-@pytest.fixture(scope="module")
-def full():
-    return tokenizers.Tokenizer.from_file(require(DEFAULT.model, "tokenizer.json")).compile()
+TEXTS = st.lists(st.sampled_from([*LEGAL_TEXTS, *OTHER_TEXTS, " ", "\n"]) | st.text(max_size=8)).map("".join)
 
 
-@given(st.lists(st.sampled_from([*LEGAL_TEXTS, *OTHER_TEXTS, " ", "\n"]) | st.text(max_size=8)).map("".join))
-def test_the_abridged_vocabulary_never_changes_a_token(full, text):
-    tokenizer = load_tokenizer(DEFAULT)
-    assert tokenizer.ids(text) == full.encode(text, padding=None, truncation=tokenizers.Truncation(128)).ids
-    assert tokenizer.count(text) == len(full.encode(text, padding=None, truncation=None)) - 2
+@cache
+def full(model):
+    return tokenizers.Tokenizer.from_file(require(model, "tokenizer.json")).compile()
+
+
+def assert_as_the_full_vocabulary(tokenizer, text, window):
+    encode = full(tokenizer.name).encode
+    assert tokenizer.ids(text) == encode(text, padding=None, truncation=tokenizers.Truncation(window)).ids
+    assert tokenizer.count(text) == len(encode(text, padding=None, truncation=None)) - 2
+
+
+@given(TEXTS)
+def test_the_abridged_vocabulary_never_changes_a_token(text):
+    assert_as_the_full_vocabulary(load_tokenizer(FIRST), text, 128)
+
+
+@settings(max_examples=15)
+@given(TEXTS)
+@example("a <|return|> b\xad\xa0\x7f\0 🙂" + " " * 300 + "-" * 300)
+def test_an_excerpt_of_the_vocabulary_never_changes_a_token(text):
+    tokenizer = ModelTokenizer(describe(DEFAULT.model))
+    assert_as_the_full_vocabulary(tokenizer, text, 1024)
+    assert tokenizer._full is None
+
+
+def test_the_full_vocabulary_takes_over_from_the_excerpt():
+    tokenizer, text = load_tokenizer(DEFAULT), "\n".join(LEGAL_TEXTS)
+    assert_as_the_full_vocabulary(tokenizer, text * (vocabulary_excerpt.MOST_WORK // len(text) + 1), 1024)
+    assert tokenizer._full is not None
 
 
 def test_counting_goes_past_the_window(tiny):
@@ -47,6 +74,6 @@ def test_text_is_lowercased_if_the_model_asks(folder, tiny):
 
 @pytest.mark.parametrize("text", LEGAL_TEXTS)
 def test_the_estimate_errs_high_but_not_wildly(text):
-    real = load_tokenizer(DEFAULT)
-    assert ESTIMATING_TOKENIZER.window == real.window == 126
-    assert real.count(text) <= ESTIMATING_TOKENIZER.count(text) <= 2 * real.count(text)
+    for real in map(load_tokenizer, (DEFAULT, FIRST)):
+        assert ESTIMATING_TOKENIZER.window <= real.window
+        assert real.count(text) <= ESTIMATING_TOKENIZER.count(text) <= 2 * real.count(text)

@@ -14,7 +14,7 @@ from lastro.text_io import as_saved
 # The default of the versions that did not always record which model they used.
 FIRST_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 # For new vaults only.
-DEFAULT_MODEL = FIRST_MODEL
+DEFAULT_MODEL = "ibm-granite/granite-embedding-97m-multilingual-r2"
 FAST_MODEL = "ibm-granite/granite-embedding-107m-multilingual"
 SHORT_NAMES = {"default": DEFAULT_MODEL, "fast": FAST_MODEL}
 VAULT_HEADER = "records/vault.json"

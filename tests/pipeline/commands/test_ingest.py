@@ -116,7 +116,7 @@ def test_an_insertion_renumbers_the_chunks_but_embeds_only_what_it_touches(user,
         path.read_text() for path in user.chunk_files("manual") if fields(path)["knowledge_id"] not in kept
     ]
     assert any("Este manual trata" in text for text in embedded)
-    assert all(text in "".join(new) or text.endswith("Apresentação") for text in embedded)
+    assert all(text.partition("\n")[2] in "".join(new) for text in embedded)
     user.check()
 
 

@@ -19,7 +19,7 @@ from tests.pipeline.erasure.bytes import holding
 from tests.user import SMALL_CHUNKS, book
 
 STAGES = ("read", "chunk", "verify", "embed", "load_qdrant")
-A_FILE = 3
+A_FILE = 1
 HOLD_A_FILE = """
 import pathlib, sys
 from lastro.llm.locks import KeyLock
