@@ -9,7 +9,7 @@ from safetensors.numpy import save_file
 
 from tests.embedding.models import HEADS, INNER, VOCABULARY, WIDTH, tokenizer_spec, write_json
 
-LAYERS, REACH = 3, 4
+LAYERS, REACH = 6, 4
 CONFIG = {
     "model_type": "modernbert",
     "hidden_activation": "silu",

@@ -74,11 +74,19 @@ class ModernShape(Shape, frozen=True):
     rope_scaling: None = None
 
     @property
+    def reach(self) -> int:
+        """How far to each side a token attends, in a local layer."""
+        return self.local_attention // 2
+
+    def is_local(self, layer: int) -> bool:
+        return layer % self.global_attn_every_n_layers != 0
+
+    @property
     def positions(self) -> int:
         return min(self.max_position_embeddings, QUERY_TOKENS)
 
 
-FAMILIES = {"bert": Shape, "xlm-roberta": RobertaShape, "modernbert": ModernShape}
+FAMILIES: dict[str, type[Shape]] = {"bert": Shape, "xlm-roberta": RobertaShape, "modernbert": ModernShape}
 
 
 class _Input(BaseModel):

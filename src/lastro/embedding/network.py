@@ -14,7 +14,7 @@ from lastro.embedding.model_config import Description, ModernShape
 from lastro.embedding.weights import Weights, as_floats
 
 # Raise it with any change to what the onnx_*.py modules build.
-GRAPH_VERSION = 3
+GRAPH_VERSION = 4
 BLOCK_TOKENS = 64
 
 
@@ -33,7 +33,7 @@ class Network:
         recipe = f"graph {GRAPH_VERSION} {description.pooling} {shape.model_dump_json()}"
         self._session = load_build(model, file, recipe, lambda: _build(file, description), _open)
         self.width = shape.hidden_size
-        self._reach = shape.local_attention // 2 if isinstance(shape, ModernShape) else None
+        self._reach = shape.reach if isinstance(shape, ModernShape) else None
 
     def states(self, ids: Sequence[int]) -> NDArray[np.float32]:
         """The last layer's state of each token of one text. With CLS pooling, of the first alone."""
@@ -59,7 +59,7 @@ def local_blocks(tokens: int, reach: int) -> dict[str, NDArray[Any]]:
     rows = np.minimum(starts + np.arange(size), tokens - 1)
     keys = np.clip(starts - reach, 0, tokens - width) + np.arange(width)
     near = np.abs(rows[:, np.newaxis, :, np.newaxis] - keys[:, np.newaxis, np.newaxis]) <= reach
-    mask = np.where(near, np.float32(0), np.float32(-1e4))
+    mask = np.where(near, np.float32(0), np.float32(-np.inf))
     return {"block_rows": rows, "block_keys": keys, "block_mask": mask}
 
 

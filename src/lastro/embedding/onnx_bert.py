@@ -35,7 +35,7 @@ class _Bert(Graph):
             states, *(f"{name}.self.{part}" for part in ("query", "key", "value"))
         )
         if first_only:
-            states, query = self.first_row(states), self.first_row(query)
+            states, query = self.first_rows(states, 1), self.first_rows(query, 1)
         mixed = self.attention(self.shape.num_attention_heads, query, key, value)
         (output,) = self.linear(mixed, f"{name}.output.dense")
         return self.add_and_normalise(states, output, f"{name}.output.LayerNorm")

@@ -69,8 +69,11 @@ class Graph:
     def attention(self, heads: int, query: str, key: str, value: str, mask: str = ABSENT) -> str:
         return self.node("Attention", query, key, value, mask, q_num_heads=heads, kv_num_heads=heads)
 
-    def first_row(self, states: str) -> str:
-        return self.node("Gather", states, self.integers(0), axis=1)
+    def first_rows(self, states: str, count: int | None) -> str:
+        """At most so many rows. None is all of them."""
+        if count is None:
+            return states
+        return self.node("Slice", states, self.integers(0), self.integers(count), self.integers(1))
 
     def weight(self, name: str) -> str:
         return self.constant(self.weights.floats(name))

@@ -10,13 +10,21 @@ from lastro.embedding.weights import Weights
 
 
 def build_modernbert(shape: ModernShape, weights: Weights, first_only: bool) -> ModelProto:
-    """With `first_only`, the last layer computes the state of the first token alone."""
+    """With `first_only`, it computes only what the state of the first token depends on."""
     graph = _ModernBert(shape, weights)
     states = graph.normalise(graph.words, "embeddings.norm")
-    for layer in range(shape.num_hidden_layers):
-        states = graph.attend(states, layer, first_only and layer == shape.num_hidden_layers - 1)
+    for layer, rows in enumerate(_rows_needed(shape, first_only)):
+        states = graph.attend(states, layer, rows)
         states = graph.feed_forward(states, f"layers.{layer}")
     return graph.finish(graph.normalise(states, "final_norm"))
+
+
+def _rows_needed(shape: ModernShape, first_only: bool) -> list[int | None]:
+    """How many of each layer's first rows matter, where not all do. A local layer reads only a few more."""
+    needed = [1 if first_only else None]
+    for layer in range(shape.num_hidden_layers - 1, 0, -1):
+        needed.append(needed[-1] + shape.reach if needed[-1] and shape.is_local(layer) else None)
+    return needed[::-1]
 
 
 class _ModernBert(Graph):
@@ -38,27 +46,35 @@ class _ModernBert(Graph):
             np.sin(angles, dtype=np.float32)
         )
 
-    def attend(self, states: str, layer: int, first_only: bool) -> str:
-        name, heads = f"layers.{layer}", self.shape.num_attention_heads
-        local = layer % self.shape.global_attn_every_n_layers != 0
+    def attend(self, states: str, layer: int, rows: int | None) -> str:
+        name, heads, local = f"layers.{layer}", self.shape.num_attention_heads, self.shape.is_local(layer)
         normal = self.normalise(states, f"{name}.attn_norm") if layer else states
-        query, key, value = self.products(
-            normal, *np.split(self.weights.floats(f"{name}.attn.Wqkv.weight"), 3)
-        )
-        turns = self.local_turns if local else self.global_turns
-        query, key = (
-            self.node("RotaryEmbedding", part, self.positions, *turns, domain=FUSED, num_heads=heads)
-            for part in (query, key)
-        )
-        if local:
-            mixed = self.attend_locally(query, key, value)
-            mixed = self.first_row(mixed) if first_only else mixed
+        matrices = np.split(self.weights.floats(f"{name}.attn.Wqkv.weight"), 3)
+        query, key, value = self.products(normal, *matrices)
+        query = self.rotate(self.first_rows(query, rows), rows, local)
+        key = self.rotate(key, rows + self.shape.reach if rows and local else None, local)
+        if not local:
+            mixed = self.attention(heads, query, key, value)
+        elif rows:
+            mixed = self.attention(heads, query, key, value, self.band(rows))
         else:
-            mixed = self.attention(heads, self.first_row(query) if first_only else query, key, value)
+            mixed = self.attend_in_blocks(query, key, value)
         (output,) = self.products(mixed, self.weights.floats(f"{name}.attn.Wo.weight"))
-        return self.node("Add", self.first_row(states) if first_only else states, output)
+        return self.node("Add", self.first_rows(states, rows), output)
 
-    def attend_locally(self, query: str, key: str, value: str) -> str:
+    def rotate(self, states: str, rows: int | None, local: bool) -> str:
+        inputs = self.first_rows(self.positions, rows), *(self.local_turns if local else self.global_turns)
+        heads = self.shape.num_attention_heads
+        return self.node("RotaryEmbedding", states, *inputs, domain=FUSED, num_heads=heads)
+
+    def band(self, rows: int) -> str:
+        """The mask of a local layer's first rows, cut to the text's length."""
+        distance = np.abs(np.subtract.outer(np.arange(rows), np.arange(rows + self.shape.reach)))
+        mask = self.constant(np.where(distance <= self.shape.reach, 0, -np.inf).astype(np.float32))
+        tokens = self.node("Shape", self.positions, start=1)
+        return self.node("Slice", mask, self.integers(0, 0), self.node("Concat", tokens, tokens, axis=0))
+
+    def attend_in_blocks(self, query: str, key: str, value: str) -> str:
         def pick(states: str, rows: str) -> str:
             return self.node("Gather", self.node("Reshape", states, table), rows)
 
@@ -75,7 +91,7 @@ class _ModernBert(Graph):
     def narrow(self, wide: str, matrix: NDArray[np.float32]) -> str:
         """The MLP's output. A few tokens' numbers dwarf the others', so each row is scaled on its own."""
         reach = self.node("ReduceMax", self.node("Abs", wide), self.integers(2))
-        reach = self.node("Max", reach, self.constant(np.float32([1e-12])))
+        reach = self.node("Max", reach, self.constant(np.array(1e-12, np.float32)))
         return self.node("Mul", *self.products(self.node("Div", wide, reach), matrix), reach)
 
     def activate(self, states: str) -> str:
