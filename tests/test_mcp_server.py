@@ -32,7 +32,7 @@ def test_a_real_client_searches_verifies_and_is_told_what_was_wrong(user):
 
     tools, found, verified, refused = asyncio.run(talk())
 
-    assert [tool.name for tool in tools.tools] == ["search", "verify"]
+    assert [tool.name for tool in tools.tools] == ["search", "ask", "verify"]
     assert [hit["source"] for hit in found.structured_content["hits"]] == ["locacao.md"]
     assert "1999-01-01" in found.structured_content["hits"][0]["metadata"]["warnings"][0]
     assert [each["verdict"] for each in verified.structured_content["sumulas"]] == ["invalid"]

@@ -7,9 +7,9 @@ from lastro.errors import LastroError, UsageError
 from lastro.model import Hit
 
 if TYPE_CHECKING:
-    from lastro.api import Index, encode_query, verify
+    from lastro.api import Answer, Index, encode_query, verify
 
-__all__ = ["Hit", "Index", "LastroError", "UsageError", "encode_query", "verify"]
+__all__ = ["Answer", "Hit", "Index", "LastroError", "UsageError", "encode_query", "verify"]
 
 
 def __getattr__(name: str) -> object:

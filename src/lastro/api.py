@@ -4,9 +4,10 @@ import copy
 import os
 from collections.abc import Iterable, Mapping
 from datetime import date
-from typing import Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 from lastro import search as searching
+from lastro.answers.results import Answer
 from lastro.citations import Checks
 from lastro.errors import UsageError
 from lastro.filings import Filing, Verifier, day_of
@@ -24,6 +25,10 @@ from lastro.settings import Settings, load_settings
 from lastro.stores import Selection, open_store
 from lastro.vault.folders import view_of
 from lastro.vault.vault import Vault
+
+if TYPE_CHECKING:
+    from lastro.asking import Asker
+    from lastro.llm import Spending
 
 
 class Index:
@@ -102,6 +107,57 @@ class Index:
 
     def _find(self, query: str, **options: Any) -> Hits:
         return searching.search(self._store, self._settings, query, **options)
+
+    def ask(
+        self,
+        question: str,
+        *,
+        k: int = 8,
+        filters: Mapping[str, object] | None = None,
+        as_of: date | str | None = None,
+        mode: Literal["hybrid", "dense", "keyword"] = "hybrid",
+        rerank: bool = False,
+        personal: Iterable[str] = (),
+        budget: "float | Spending | None" = None,
+        dry_run: bool = False,
+        refresh_stale: bool = False,
+    ) -> Answer:
+        """Has an LLM answer from the hits and what they refer to, and keeps the statements that pass checks.
+
+        >>> with lastro.Index("vault") as index:
+        ...     answer = index.ask("o juiz pode reduzir a multa?", dry_run=True)
+        >>> answer.status, answer.estimate["calls"]
+        ('dry_run', 1)
+
+        The request is masked, has nothing of a private document, and is paid for once. With no key, or
+        with nothing found, no call is made, and `status` says so.
+
+        Args:
+            question: In the user's own words.
+            k, filters, as_of, mode, rerank: As for `search`. The filters hold for cross-references too.
+            personal: Names and other values to mask, beside those that the masker finds.
+            budget: The most that this may cost, in USD. By default, the setting `llm.budget`.
+            dry_run: Whether to give only the sources and the estimate.
+            refresh_stale: Whether to pay again for what another prompt or model answered.
+
+        Raises:
+            UsageError: As `search` does.
+            LastroError: As `search` does; or the budget is too small, or the provider gives no reply.
+        """
+        from lastro.llm import Spending
+
+        self._vault.require_known_format()
+        spending = budget if isinstance(budget, Spending) else Spending(budget, interactive=True)
+        asker = self._asker(spending, dry_run=dry_run, refresh_stale=refresh_stale)
+        filters, day = self._as_indexed(filters), day_of(as_of)
+        return asker.ask(
+            question, k=k, filters=filters, as_of=day, mode=mode, rerank=rerank, personal=personal
+        )
+
+    def _asker(self, spending: "Spending", **options: Any) -> "Asker":
+        from lastro.asking import Asker
+
+        return Asker(self._store, self._settings, spending, **options)
 
     def facets(
         self,

@@ -1,4 +1,4 @@
-"""Search and the citation verifier, as tools of the Model Context Protocol."""
+"""Search, answers and the citation verifier, as tools of the Model Context Protocol."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,21 +14,23 @@ from mcp.types import ToolAnnotations
 from pydantic import Field
 
 from lastro import api
+from lastro.asking import Asker
 from lastro.citations import Checks
 from lastro.errors import LastroError
 from lastro.filings import Filing, Verifier, day_of
+from lastro.llm import Spending
 from lastro.model import Hits, Text
 from lastro.pipeline.views.library import library_of
 from lastro.pipeline.views.masked_hits import MaskedHits
-from lastro.pipeline.views.showing import search_shown
+from lastro.pipeline.views.showing import require_vault, search_shown
 from lastro.pipeline.views.withholding import Withholding
 from lastro.settings import load_settings
 from lastro.stores import FILTER_FIELDS
 from lastro.stores.own_fields import own_fields
 
 INSTRUCTIONS = (
-    "A library of Brazilian legal documents. Search in Portuguese, and cite a hit by its source, title and "
-    "pages. Before you answer, verify your draft's citations: `unverified` does not mean valid, and "
+    "A library of Brazilian legal documents. Search in Portuguese, and cite a hit by its reference. "
+    "Before you answer, verify your draft's citations: `unverified` does not mean valid, and "
     "`suspect` means that the data speaks against it. Heed a hit's `warnings`."
 )
 TOKENS = (
@@ -36,19 +38,19 @@ TOKENS = (
 )
 FILTERS = "Field to value, or to a list of values. A `folder` includes its subfolders. The fields: "
 READS_ONLY = ToolAnnotations(read_only_hint=True, open_world_hint=False)
+PAYS = ToolAnnotations(read_only_hint=False, destructive_hint=False, idempotent_hint=True)
 
 
 class _IndexForModels(api.Index):
     """Leaves out private and sealed documents."""
 
     def _find(self, query: str, **options: Any) -> Hits:
-        if not (self._vault.exists or self._store.is_empty()):
-            raise LastroError(
-                f"{self._vault.root}: the vault is not here, and only it tells which documents are private. "
-                "Name it with --vault."
-            )
+        require_vault(self._vault, self._store)
         # The settings are read again, as the server outlives a change to their private globs.
         return search_shown(self._store, Withholding(load_settings(self._vault.root)), query, **options)
+
+    def _asker(self, spending: Spending, **options: Any) -> Asker:
+        return Asker(self._store, load_settings(self._vault.root), spending, for_model=True, **options)
 
 
 def serve(vault: Path, masked: bool = True, folders: list[str] | None = None) -> None:
@@ -85,6 +87,23 @@ def _server(index: api.Index, vault: Path, masked: bool = True) -> MCPServer[Any
             if masked:
                 return {"hits": masker.search(find, query=query, filters=filters)}
             return {"hits": [asdict(hit) for hit in find(query, filters=filters)]}
+
+    @server.tool(annotations=PAYS)
+    def ask(
+        question: str,
+        k: Annotated[int, Field(ge=1, le=100)] = 8,
+        filters: Annotated[dict[str, Any] | None, Field(description=FILTERS)] = None,
+        as_of: Annotated[str | None, Field(description="Answer by this day, such as 2015-12-31")] = None,
+    ) -> dict[str, Any]:
+        """Pays the library's LLM for statements, each with a quotation that code has found in its source.
+
+        Pass on each statement's references and warnings. Unless `status` is `answered`, `reason` says why.
+        """
+        answer = partial(index.ask, k=k, as_of=as_of, budget=Spending.of_requests())
+        with _explained():
+            if masked:
+                return masker.ask(answer, question=question, filters=filters)
+            return asdict(answer(question, filters=filters))
 
     @server.tool(annotations=READS_ONLY)
     def verify(

@@ -186,6 +186,7 @@ class Hit:
         start, end: Where the text is in the extracted document; None if a person edited it.
         metadata: The chunk's frontmatter, its citations, and `why` it ranked.
         id: What `Index.unit` takes. It lasts while the chunk's text stays the same.
+        reference: How a lawyer cites it, such as `CDC, art. 49`.
     """
 
     document: str
@@ -199,6 +200,7 @@ class Hit:
     end: int | None
     metadata: dict[str, Any]
     id: str = ""
+    reference: str = ""
 
 
 @dataclass(frozen=True)

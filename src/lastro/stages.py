@@ -157,12 +157,13 @@ AFTER_READING = (CHUNK, *AFTER_CHUNKING)
 AFTER_EDIT = (*AFTER_CHUNKING, *LAST)
 # By name, every stage that calls an LLM.
 ALL_PAID = {stage.name: stage for stage in STAGES if isinstance(stage, PaidRow)}
-# Every LLM role, with its default provider. `questions` drafts those of `lastro eval retrieval`, and
-# `judge` is for `lastro verify --judge`.
+# Every LLM role, with its default provider. `questions` drafts those of `lastro eval retrieval`,
+# `judge` is for `lastro verify --judge`, and `answers` for `lastro ask`.
 ROLES = {
     **{role: name for stage in (*PAID, CONVERSATIONS) for role, name in stage.providers.items()},
     "questions": "minimax",
     "judge": "minimax",
+    "answers": "minimax",
 }
 
 

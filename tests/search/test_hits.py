@@ -50,6 +50,7 @@ def test_a_hit_is_the_whole_unit_at_its_best_passage(add, find):
         end=100 + len(text),
         metadata=metadata | {"autor": "Ana", "_id": "7", "why": hit.metadata["why"]},
         id=hit.id,
+        reference="Cláusula 0, p. 1 do arquivo",
     )
     assert 0 < hit.score <= 1
 

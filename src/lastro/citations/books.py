@@ -9,7 +9,7 @@ from lastro.citations.sources import Book
 DOCTRINE = "doutrina"
 
 _PARTICLES = frozenset(words_of("a o as os ao aos d da das de do dos e em na no nas nos"))
-_KINSHIP = frozenset(words_of("filho neto netto junior jr sobrinho"))
+KINSHIP = frozenset(words_of("filho neto netto junior jr sobrinho"))
 _SUBTITLE = re.compile(r":| [-–—] ")
 _TITLE_WORDS_IN_ID = 8
 
@@ -17,7 +17,7 @@ _TITLE_WORDS_IN_ID = 8
 def surname_of(author: str) -> str:
     """That of the first author, written either way round: `TARTUCE, Flávio` or `Flávio Tartuce`."""
     first = re.split(r"[,;]| e | et al|(?<=[A-Z]{3})\. ", author, maxsplit=1)[0]
-    return next((word for word in reversed(words_of(first)) if word not in _KINSHIP), "")
+    return next((word for word in reversed(words_of(first)) if word not in KINSHIP), "")
 
 
 def work_id(author: str | None, title: str | None, year: str | None = None) -> str:
@@ -46,7 +46,7 @@ def is_by(book: Book, author: str) -> bool:
     """The surname is the book's, and no given name speaks against it."""
     its_words = set(words_of(book.author or "")) - _PARTICLES
     surname = surname_of(author)
-    given = set(words_of(author)) - _PARTICLES - _KINSHIP - {surname, "et", "al"}
+    given = set(words_of(author)) - _PARTICLES - KINSHIP - {surname, "et", "al"}
     known = its_words | {word[0] for word in its_words}
     return surname in its_words and (not given or len(its_words) == 1 or not given.isdisjoint(known))
 

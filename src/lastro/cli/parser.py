@@ -7,10 +7,12 @@ from argparse import Action, ArgumentParser
 from typing import NoReturn
 
 from lastro.cli import (
+    asking,
     claims,
     conversations,
     decisions,
     erasing,
+    eval_answers,
     eval_coverage,
     eval_enrichment,
     eval_retrieval,
@@ -33,6 +35,7 @@ from lastro.cli.options import Commands, add_common
 AREAS = (
     ingesting,
     searching,
+    asking,
     verifying,
     reference,
     previews,
@@ -48,7 +51,7 @@ AREAS = (
     servers,
     keys,
 )
-MEASURES = (eval_retrieval, eval_enrichment, eval_coverage)
+MEASURES = (eval_retrieval, eval_answers, eval_enrichment, eval_coverage)
 
 
 def build_parser() -> ArgumentParser:

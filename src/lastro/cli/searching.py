@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import textwrap
-from argparse import ArgumentTypeError, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import asdict
@@ -37,15 +37,7 @@ def add_commands(command: Commands) -> None:
         "--queries", type=pathname, metavar="FILE.jsonl", help='many queries, as {"_id", "text"} lines'
     )
     parser.add_argument("-k", type=positive, default=10, metavar="N", help="how many hits (default: 10)")
-    parser.add_argument(
-        "--filter",
-        action="append",
-        type=_field_and_value,
-        default=[],
-        metavar="FIELD=VALUE",
-        help="only hits with this value; repeat a field to accept any of several; a number also takes "
-        "a bound, as in 'coverage_score>=0.7'",
-    )
+    add_filter(parser)
     parser.add_argument(
         "--mode", choices=("hybrid", "dense", "keyword"), default="hybrid", help="(default: hybrid)"
     )
@@ -56,15 +48,32 @@ def add_commands(command: Commands) -> None:
     parser.add_argument("--as-of", metavar="DATE", help="search what existed on this day, such as 2015-12-31")
 
 
+def add_filter(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--filter",
+        action="append",
+        type=_field_and_value,
+        default=[],
+        metavar="FIELD=VALUE",
+        help="only hits with this value; repeat a field to accept any of several; a number also takes "
+        "a bound, as in 'coverage_score>=0.7'",
+    )
+
+
+def filters_of(arguments: Namespace) -> dict[str, list[str]]:
+    filters = defaultdict(list)
+    for field, value in arguments.filter:
+        filters[field].append(value)
+    return filters
+
+
 def search(settings: Settings, arguments: Namespace) -> int:
     from lastro.api import Index
     from lastro.filings import day_of
 
     if (arguments.query is None) == (arguments.queries is None):
         raise UsageError("Give either a query or --queries FILE.jsonl.")
-    filters = defaultdict(list)
-    for field, value in arguments.filter:
-        filters[field].append(value)
+    filters = filters_of(arguments)
     failed = False
     with Index(settings) as index:
         for query in (
@@ -132,6 +141,7 @@ def _lines(hits: list[Hit]) -> Iterator[str]:
         count = hit.metadata["count"] if "likeness" in hit.metadata else 1
         yield f"{rank}. {hit.title}" + (f" (said {count} times)" if count > 1 else "")
         yield f"   {hit.source}{pages_label(hit.pages)} (document {hit.document}, score {hit.score:.2f})"
+        yield f"   reference: {hit.reference}"
         yield textwrap.fill(
             " ".join(hit.passage.split()), LINE_WIDTH, initial_indent="   ", subsequent_indent="   "
         )

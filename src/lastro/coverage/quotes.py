@@ -18,15 +18,21 @@ _CLOSES = r"(?![^\W_])(?!(?<=\d)[.,]\d)"
 
 def find_quote(quote: str, text: str) -> str | None:
     """The text's own words for the quote. Case, spacing, punctuation and markup may differ; no word may."""
+    text = unicodedata.normalize("NFC", text)
+    return text[slice(*span)] if (span := quote_span(quote, text)) else None
+
+
+def quote_span(quote: str, text: str) -> tuple[int, int] | None:
+    """Where `find_quote` finds it, in a text whose accents are composed."""
     quote = unicodedata.normalize("NFC", quote).strip()
     words = [word for word in _WORD.findall(quote) if not word.startswith("[^")]
     if all(map(NUMBERED.fullmatch, words)):
         return None
     if quote in text and _stands_apart(text, text.index(quote), len(quote)):
-        return quote
+        return text.index(quote), text.index(quote) + len(quote)
     pattern = _BETWEEN.join(map(_pattern, words))
-    found = re.search(f"{_OPENS}{pattern}{_CLOSES}", unicodedata.normalize("NFC", text), re.IGNORECASE)
-    return found[0] if found else None
+    found = re.search(f"{_OPENS}{pattern}{_CLOSES}", text, re.IGNORECASE)
+    return found.span() if found else None
 
 
 def _pattern(word: str) -> str:

@@ -73,6 +73,7 @@ class Gate:
     def _findings(self, text: str) -> Iterator[Finding]:
         for scan in self._scans.values():
             yield from scan.find(text)
+        yield from Values(("DADO", value) for source in self._scans for value in source.personal).find(text)
         # In a lawsuit, `Autor:` names a party.
         for author in (source.author for source in self._scans if source.author):
             text = re.sub(rf"(?<!\w){re.escape(author)}(?!\w)", "§" * len(author), text)

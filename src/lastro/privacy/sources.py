@@ -45,6 +45,8 @@ class Source:
     text: str = field(repr=False)
     # A book's author, who is not masked unless the text itself treats them as a private person.
     author: str = ""
+    # Values that are known to be personal, though the text may not show it.
+    personal: tuple[str, ...] = field(default=(), repr=False)
 
 
 class Values:

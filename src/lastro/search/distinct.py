@@ -1,11 +1,13 @@
 """Turns ranked units into hits, of which no two say the same."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from lastro.model import Hit
 from lastro.search.budget import Found
 from lastro.search.ranking import RankedUnit
+from lastro.search.references import reference_of
 from lastro.settings import Settings
 from lastro.stores import Selection, VectorStore
 from lastro.stores.contract import IN_FOLDERS, MODEL_FIELD
@@ -56,7 +58,7 @@ def count_alike(store: VectorStore, found: list[Found], among: Selection) -> Non
 
 
 def hit_of(payload: Mapping[str, Any], score: float, why: Mapping[str, object]) -> Hit:
-    return Hit(
+    hit = Hit(
         document=payload["document"],
         source=payload["source"],
         title=payload["title"],
@@ -70,3 +72,4 @@ def hit_of(payload: Mapping[str, Any], score: float, why: Mapping[str, object]) 
         | {"why": dict(why)},
         id=payload["first_point"],
     )
+    return replace(hit, reference=reference_of(hit))

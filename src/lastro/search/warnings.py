@@ -12,7 +12,7 @@ from lastro.messages import Message, about, all_restored, code_of, codes_of, res
 from lastro.model import Hit
 from lastro.settings import Settings
 
-_NOT_THE_HOLDING = {
+NOT_THE_HOLDING = {
     "quotation": "current.voice_quotation",
     "report": "current.voice_report",
     "dissent": "current.voice_dissent",
@@ -46,9 +46,7 @@ def _set_warnings(hit: Hit, warnings: Sequence[str]) -> None:
 def warn_of_voices(hits: Sequence[Hit]) -> None:
     """A hit is its passage and its unit, and either may be another's words."""
     for hit in hits:
-        own, around = (
-            _NOT_THE_HOLDING.get(str(hit.metadata.get(field))) for field in ("voice", "unit_voice")
-        )
+        own, around = (NOT_THE_HOLDING.get(str(hit.metadata.get(field))) for field in ("voice", "unit_voice"))
         if own:
             warn(hit, Message(own))
         elif around:

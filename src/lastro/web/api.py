@@ -2,6 +2,7 @@
 
 from fastapi import APIRouter, Request, Response
 
+from lastro.answers.results import Answer
 from lastro.citations import Checks
 from lastro.filings import Filing, Verified, Verifier
 from lastro.filings.judge import Judge
@@ -21,6 +22,14 @@ router = APIRouter(responses=ERRORS)
 def search(request: Request, scope: InView, body: schemas.SearchRequest) -> Response:
     """Gives the articles, clauses and sections that best answer a query. It calls no LLM."""
     return reply(request, {"hits": scope.index.search(**body.model_dump())})
+
+
+@router.post("/v1/ask", response_model=Reply[Answer], summary="Answer a question")
+def ask(request: Request, scope: InView, body: schemas.AskRequest) -> Response:
+    """Gives an LLM's statements, each with a checked quotation; with no key, the best passages."""
+    if not body.dry_run:
+        require_editor(request)
+    return reply(request, scope.index.ask(**body.model_dump(), budget=Spending.of_requests()))
 
 
 @router.post("/v1/verify", response_model=Reply[schemas.VerifyResult], summary="Check a text's citations")

@@ -41,6 +41,20 @@ class SearchResult(BaseModel):
     hits: list[Hit] = Field(description="The best first, as `lastro search --json` prints them.")
 
 
+class AskRequest(BaseModel):
+    model_config = like({"question": "Qual é a multa por devolver o imóvel antes do prazo?"})
+
+    question: str
+    k: StrictInt = Field(default=8, ge=1, le=100, description="How many hits the model may be given.")
+    filters: dict[str, Any] | None = Field(default=None, description="As for a search.")
+    as_of: Day | None = Field(default=None, description="Answer by the law of this day.")
+    rerank: StrictBool = Field(default=False, description="Choose the hits with a cross-encoder.")
+    dry_run: StrictBool = Field(default=False, description="Give the sources and the cost, with no call.")
+    refresh_stale: StrictBool = Field(
+        default=False, description="Pay again for what another prompt or model answered."
+    )
+
+
 class VerifyRequest(BaseModel):
     model_config = like({"text": "Aplicam-se o art. 535 do CPC/73 e a Súmula 297/STJ."})
 

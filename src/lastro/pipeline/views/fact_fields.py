@@ -13,7 +13,7 @@ from lastro.facts import DATES, FACTS_VERSION, Described, describe, signature_am
 from lastro.model import Voice, VoiceStart
 from lastro.pipeline.views.legal_texts import as_in_source
 from lastro.vault.documents import ChunkFile, Document, text_hash
-from lastro.vault.manifest import Annotation, Manifest
+from lastro.vault.manifest import Annotation, ChunkEntry, Manifest
 from lastro.vault.revision import annotated
 
 FACTS = "facts"
@@ -140,6 +140,15 @@ def voices_in(file: ChunkFile) -> list[VoiceStart]:
     if not annotation or "voices" not in annotation.basis or annotation.basis["body"] != text_hash(file.body):
         return []
     return [VoiceStart(*voice) for voice in annotation.basis["voices"]]
+
+
+def voices_between(entry: ChunkEntry, start: int | None, end: int | None) -> list[VoiceStart]:
+    """Those of a span of the document that lies in an unedited chunk, with offsets from its start."""
+    annotation = entry.annotations.get(FACTS)
+    if not annotation or entry.start is None or start is None or end is None:
+        return []
+    voices = [VoiceStart(*voice) for voice in annotation.basis.get("voices", ())]
+    return _between(voices, start - entry.start, end - entry.start) if voices else []
 
 
 def voice_payload(

@@ -8,21 +8,19 @@ from functools import partial
 from typing import Any
 
 from lastro.accents import fold
+from lastro.answers.results import Answer
 from lastro.citations.sources import Book, Library, Wording
 from lastro.errors import LastroError
 from lastro.model import Hit
-from lastro.pipeline.views.quoting import source_for
+from lastro.pipeline.views.quoting import source_around, sources_around
 from lastro.privacy.findings import Finding
 from lastro.privacy.gate import Gate
 from lastro.privacy.sources import Source, Values
+from lastro.search.references import reference_of
 from lastro.settings import Settings
 from lastro.settings.embedding import EndpointModel
 from lastro.vault.vault import Vault
 
-# Scanning a whole book for personal data is too slow for a search. Of a text longer than LONGEST_SCANNED,
-# only SCANNED_CHARS are scanned at its start, at its end, and on each side of the hit.
-LONGEST_SCANNED = 200_000
-SCANNED_CHARS = 10_000
 # The fields that name a file or a document. One that holds a person's name becomes a single token.
 NAMING = (
     "document",
@@ -63,13 +61,40 @@ class MaskedHits:
             return False
         return any(Values(self._gate.tokens.sent.values()).find(Gate().redact(query)))
 
+    def ask(self, ask: Callable[..., Answer], **asked: Any) -> dict[str, Any]:
+        """As `search`, for an answer. Other tools go on while its model writes."""
+        with self._lock:
+            asked = self._gate.restore(asked)
+            asked["personal"] = [value for _, value in self._gate.tokens.sent.values()]
+            if self._would_leak(asked["question"]):
+                asked["mode"] = "keyword"
+        try:
+            answer = ask(**asked)
+        except LastroError as error:
+            with self._lock:
+                raise LastroError(self._gate.mask(str(error))) from None
+        with self._lock:
+            hits = [source.hit for source in answer.sources]
+            masked_hits = list(map(self._masked_hit, hits))
+            self._gate.use([Source(answer.question), *sources_around(self._vault, hits)])
+            unmasked = asdict(answer)
+            for source in unmasked["sources"]:
+                source["hit"] = None
+            masked: dict[str, Any] = self._masked("answer", unmasked)
+        for source, hit in zip(masked["sources"], masked_hits, strict=True):
+            source["hit"] = hit
+        for quotation in (each for statement in masked["statements"] for each in statement["quotations"]):
+            hit = masked_hits[quotation["source"] - 1]
+            quotation["reference"] = reference_of(Hit(**hit), quotation["pages"])
+        return masked
+
     def library(self, library: Library, draft: str) -> Library:
         """The library with its texts masked as hits are, but for the values that the draft itself has."""
         return _MaskedLibrary(library, partial(self._masked_text, draft), self._masked_name)
 
     def _masked_text(self, draft: str, slug: str, text: str) -> str:
         with self._lock:
-            self._gate.use([_source_of(self._vault, slug, text, None)])
+            self._gate.use([source_around(self._vault, slug, text, None)])
             masked: str = self._gate.mask(text)
             # Otherwise a faithful quotation of a name would differ from its source.
             known = fold(" ".join(draft.split()))
@@ -85,9 +110,13 @@ class MaskedHits:
     def _masked_hit(self, hit: Hit) -> dict[str, Any]:
         # A Qdrant server may be searched from a machine that has not the vault's files.
         at_hand = self._vault.manifest_path(hit.document).exists()
-        source = _source_of(self._vault, hit.document, hit.text, hit.start) if at_hand else _parties_of(hit)
+        source = (
+            source_around(self._vault, hit.document, hit.text, hit.start) if at_hand else _parties_of(hit)
+        )
         self._gate.use([source] if source.text else [])
-        return {name: self._masked(name, value) for name, value in asdict(hit).items()}
+        masked = {name: self._masked(name, value) for name, value in asdict(hit).items()}
+        # Written again from the masked fields, as it turns an author's name round.
+        return masked | {"reference": reference_of(Hit(**masked))}
 
     def _masked(self, field: str, value: Any) -> Any:
         if isinstance(value, dict):
@@ -133,12 +162,3 @@ def _parties_of(hit: Hit) -> Source:
     """Without the contract's preamble, nothing else shows that the names in `partes` are names."""
     parties = hit.metadata.get("partes")
     return Source("\n\n".join(f"Nome: {name}" for name in parties) if isinstance(parties, list) else "")
-
-
-def _source_of(vault: Vault, slug: str, shown: str, start: int | None) -> Source:
-    manifest, text = vault.manifest(slug), vault.full_text(slug) or shown
-    if len(text) > LONGEST_SCANNED:
-        at = max(text.find(shown[:100]), 0) if start is None else start
-        around = text[max(at - SCANNED_CHARS, 0) : at + len(shown) + SCANNED_CHARS]
-        text = "\n\n".join([text[:SCANNED_CHARS], around, text[-SCANNED_CHARS:]])
-    return source_for(text, manifest.kind, manifest.title, manifest.author, manifest.is_record)

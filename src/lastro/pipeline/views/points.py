@@ -4,7 +4,7 @@ import re
 import shlex
 import uuid
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -22,6 +22,7 @@ from lastro.pipeline.views.edition_fields import RESERVED, earlier_wordings, edi
 from lastro.pipeline.views.fact_fields import voice_payload, voices_in
 from lastro.pipeline.views.own_fields import OwnFields
 from lastro.pipeline.views.page_flags import open_doubts, with_doubts
+from lastro.pipeline.views.printed_pages import printed_pages
 from lastro.pipeline.views.section_roles import Roles
 from lastro.settings import ChunkingSettings, Settings
 from lastro.stores import FILTER_FIELDS
@@ -114,6 +115,7 @@ class PointBuilder:
         self._roles = Roles(document.manifest)
         self._vocabulary = load_vocabulary(settings)
         self._doubts = open_doubts(document.manifest)
+        self._printed = printed_pages(document.manifest.extraction.removed)
 
     def input_of(self, file: ChunkFile) -> str:
         """A fingerprint of all that decides the chunk's payloads, except the tokenizer."""
@@ -137,6 +139,7 @@ class PointBuilder:
             ],
             (self._chunking.passage_options, CHUNKER_VERSION, PAYLOAD_VERSION, *self._indexed),
             *(doubt for doubt in self._doubts if doubt.page in entry.pages),
+            *self._printed_payload(entry.pages).values(),
         )
 
     def project(
@@ -161,6 +164,7 @@ class PointBuilder:
                 | shared
                 | verdicts[number]
                 | editions[number]
+                | self._printed_payload(pages)
                 | {
                     "title": PATH_SEPARATOR.join(unit.path) or title,
                     "role": self._roles.of(file, unit.path),
@@ -208,6 +212,10 @@ class PointBuilder:
                     "first_point": point_id,
                 }
                 yield Projection(point_id, present, payload, wording.text)
+
+    def _printed_payload(self, pages: Sequence[int]) -> dict[str, Any]:
+        printed = [self._printed.get(page) for page in pages]
+        return {"printed_pages": printed} if any(printed) else {}
 
     def _shared_payload(self, file: ChunkFile) -> dict[str, Any]:
         manifest = self._manifest

@@ -1,9 +1,9 @@
 """Supplies the whole document that an LLM request quotes, in which the gate finds the names to mask."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 
-from lastro.model import Kind
+from lastro.model import Hit, Kind
 from lastro.privacy.sources import Source
 from lastro.vault.documents import ChunkFile, Document
 from lastro.vault.manifest import Manifest
@@ -11,6 +11,10 @@ from lastro.vault.vault import Vault
 
 Sources = Callable[[], Sequence[Source]]
 
+# Scanning a whole book for personal data is too slow for a search. Of a text longer than LONGEST_SCANNED,
+# only SCANNED_CHARS are scanned at its start, at its end, and on each side of the hit.
+LONGEST_SCANNED = 200_000
+SCANNED_CHARS = 10_000
 # The kinds whose author is public. The author of any other file is whoever saved it, or a party.
 PUBLISHED: tuple[Kind, ...] = ("book", "statute")
 
@@ -51,3 +55,17 @@ def sources_of(vault: Vault, manifest: Manifest, files: Sequence[ChunkFile] = ()
         return (source_for(whole, manifest.kind, manifest.title, manifest.author, is_record),)
 
     return sources
+
+
+def source_around(vault: Vault, slug: str, shown: str, start: int | None) -> Source:
+    """The document of a text that is `shown`, for a request that somebody waits for."""
+    manifest, text = vault.manifest(slug), vault.full_text(slug) or shown
+    if len(text) > LONGEST_SCANNED:
+        at = max(text.find(shown[:100]), 0) if start is None else start
+        around = text[max(at - SCANNED_CHARS, 0) : at + len(shown) + SCANNED_CHARS]
+        text = "\n\n".join([text[:SCANNED_CHARS], around, text[-SCANNED_CHARS:]])
+    return source_for(text, manifest.kind, manifest.title, manifest.author, manifest.is_record)
+
+
+def sources_around(vault: Vault, hits: Iterable[Hit]) -> list[Source]:
+    return list(dict.fromkeys(source_around(vault, hit.document, hit.text, hit.start) for hit in hits))

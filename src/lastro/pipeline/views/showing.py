@@ -4,13 +4,23 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
+from lastro.errors import LastroError
 from lastro.model import Hit, Hits
 from lastro.pipeline.views.withholding import Withholding
 from lastro.search import search
 from lastro.stores import VectorStore
+from lastro.vault.vault import Vault
 
 # How many hits are looked over at a time for further documents to leave out.
 _LOOKED_OVER = 100
+
+
+def require_vault(vault: Vault, store: VectorStore) -> None:
+    if not (vault.exists or store.is_empty()):
+        raise LastroError(
+            f"{vault.root}: the vault is not here, and only it tells which documents are private. "
+            "Name it with --vault."
+        )
 
 
 def may_be_shown(withholding: Withholding, slug: str, stage: str | None = None) -> bool:

@@ -75,11 +75,14 @@ class Sorting:
         results = [each for each in (saved if isinstance(saved, list) else [saved]) if isinstance(each, dict)]
         labels = {label for each in results for label in calls.labels_of(task, each)}
         lookups = [lookup for each in results for lookup in each.get("value", {}).get("lookups", ())]
-        goes = self._goes(path, text, labels)
+        # An answer goes with any document that it draws on, or whose names its question brought in.
+        drawn_on = [slug for each in results for slug in each.get("value", {}).get("documents", ())]
+        labels = {f"chunks/{slug}" for slug in drawn_on} or labels
+        goes = self._goes(path, text, labels) or bool(drawn_on and self._traces.has_words_in(text))
         self._searches[goes] |= {fingerprint(query) for tool, query in lookups if tool == WEB}
         if goes:
             self.replies.append(path)
-            if self._traces.has_words_in(text):
+            if self._traces.has_words_in(text) and not drawn_on:
                 self.payers |= {_document_in(label).removeprefix("chunks/") for label in labels}
             return
         owner = self._staying.get(path.stem) or _document_in(min(labels, default=""))
