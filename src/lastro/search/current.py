@@ -67,13 +67,14 @@ class Current:
         self._chosen = cache(self._choose)
         # By work or article, its places in view; and those that the searcher could have asked for.
         self._near: dict[str, list[_Place]] = {}
-        self._far: dict[str, list[_Place]] = {}
+        is_narrowed = among.within or (among.any_of.keys() & PICKING) - {"role"}
+        self._far = {} if is_narrowed else self._near
 
     def served(self, units: Sequence[RankedUnit]) -> list[RankedUnit]:
         """The units in order, less what is superseded. An article's rank goes to the copy that is served."""
         self._read(unit.point for unit in units)
         places = {unit.point: self._place(unit.point) for unit in units}
-        self._look_up(self._near, self._in_view, (place.copy for place in places.values() if place))
+        self._look_up([place.copy for place in places.values() if place])
         ranked: dict[Copy, RankedUnit] = {}
         for unit in reversed(units):
             ranked |= {place.copy: unit} if (place := places[unit.point]) else {}
@@ -105,10 +106,7 @@ class Current:
         """Warns of each hit that is superseded, in doubt, later than the day, or not the court's words."""
         warn_of_voices(hits)
         copies = [Copy.of(hit.document, hit.metadata[COPY]) if COPY in hit.metadata else None for hit in hits]
-        self._look_up(self._near, self._in_view, filter(None, copies))
-        if self._allowed.any_of.keys() | {"role"} == self._in_view.any_of.keys() and not self._in_view.within:
-            self._far = self._near
-        self._look_up(self._far, self._allowed, filter(None, copies))
+        self._look_up([copy for copy in copies if copy])
         for hit, copy in zip(hits, copies, strict=True):
             for internal in (COPY, COPY_OF, HOLDING_OF, SINCE_YEAR):
                 hit.metadata.pop(internal, None)
@@ -126,8 +124,20 @@ class Current:
             self._places[point] = _Place(copy, payload["first_point"], start, payload.get(SINCE))
         return self._places.get(point)
 
-    def _look_up(self, known: dict[str, list[_Place]], among: Selection, copies: Iterable[Copy]) -> None:
-        if not (keys := {key for copy in copies for key in (copy.work, _key(copy))} - known.keys()):
+    def _look_up(self, copies: Sequence[Copy]) -> None:
+        """The works come first: most have a single copy, whose articles need not be looked up."""
+        works = {copy.work for copy in copies}
+        self._fetch(self._far, self._allowed, works)
+        contested = set()
+        for copy in copies:
+            others = (place for place in self._far[copy.work] if place.copy.document != copy.document)
+            if self._day or any(others):
+                contested |= {copy.work, _key(copy)}
+        self._fetch(self._near, self._in_view, contested)
+        self._fetch(self._far, self._allowed, contested)
+
+    def _fetch(self, known: dict[str, list[_Place]], among: Selection, keys: set[str]) -> None:
+        if not (keys := keys - known.keys()):
             return
         points = self._store.first_ids(among.having(COPY_OF, sorted(keys)), _MOST_POINTS)
         self._read(points)
@@ -139,7 +149,7 @@ class Current:
 
     def _rivals(self, known: Mapping[str, list[_Place]], key: str, own: Copy) -> list[Copy]:
         """The other copies that existed on the day, and that the searcher may know of."""
-        places = (place for place in known[key] if self._existed(place.since) and place.copy != own)
+        places = (place for place in known.get(key, ()) if self._existed(place.since) and place.copy != own)
         copies = dict.fromkeys(place.copy for place in places)
         return [copy for copy in copies if copy.document == own.document or self._is_shown(copy.document)]
 
@@ -158,7 +168,11 @@ class Current:
 
     def _is_added_later(self, own: Copy) -> bool:
         """Another copy notes that the article was added after the day, and this one is no older than that."""
-        first = {place.copy: place.since for place in reversed(self._near[_key(own)])} if own.article else {}
+        first = (
+            {place.copy: place.since for place in reversed(self._near.get(_key(own), ()))}
+            if own.article
+            else {}
+        )
         return any(
             own.date and since and not is_after(since, own.date) and self._is_shown(copy.document)
             for copy, since in first.items()
