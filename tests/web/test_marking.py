@@ -1,11 +1,12 @@
 import re
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lastro.web.marking import Span, paragraphs
+from lastro.web.marking import Span, excerpt, paragraphs, plain
 
-BITS = ["a", "çé", " ", "\n", "\n\n", "|", "# ", "> ", "**", "[^1]", ":", "\\", "-", "<b>"]
+BITS = ["a", "çé", " ", "\n", "\n\n", "|", "# ", "> ", "**", "*", "`", "[^1]", ":", "\\", "-", "<b>"]
 
 
 def shown(text, spans=()):
@@ -25,6 +26,30 @@ def test_markdown_is_shown_as_what_it_means():
         ("note", [["1 Nota."]]),
         ("quote", [["Citado\nassim"]]),
         ("table", [["a", "b | c"], ["1", "2"]]),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("written", "read"),
+    [
+        ("a máxima *pacta sunt servanda*.", "a máxima pacta sunt servanda."),
+        ("***Art. 1º*** __Fica__ _revogado_ o **§ 2º do *caput***", "Art. 1º Fica revogado o § 2º do caput"),
+        ("**Prazo de\ndez dias:**conte `assim`", "Prazo de\ndez dias:conte assim"),
+        ("* um *item*\n  * outro", "• um item\n  • outro"),
+        ("[(Vide Lei 1)](https://example.org/a_b_c) e [sic](grifei)", "(Vide Lei 1) e [sic](grifei)"),
+        *((text, text) for text in ("CPF ***.456.789-**", "2*3*4 (*) e (*)", "a_b_c ____ de ____", "*nota")),
+    ],
+)
+def test_inline_markdown_is_hidden_and_other_asterisks_stay(written, read):
+    assert plain(written) == read
+
+
+def test_an_excerpt_keeps_the_emphasis_that_it_cuts():
+    text = "Antes.\n\nÉ **vedado sublocar** o imóvel.\n\nDepois."
+    (only,) = excerpt(text, text.index("sublocar"), text.index(" imóvel"), [])
+    assert [(piece.text, list(piece.marks)) for piece in only.rows[0][0]] == [
+        ("sublocar", ["strong"]),
+        (" o", []),
     ]
 
 

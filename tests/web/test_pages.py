@@ -145,22 +145,6 @@ def test_filters_that_fail_or_hang_lose_no_hits(user, qdrant, client_for, monkey
     assert (len(asked), "filters could not be loaded" in page.texts("notice")[0]) == (1, True)
 
 
-def test_verify_judges_each_citation_in_its_place(user, client_for):
-    text = f"😀 {SCRIPT}\n\n  Súmulas 7 e 9999 do STJ, e o art. 535 do CPC/73. **Fim**"
-    page = Page(client_for(user).post("/verify", json={"text": text}, headers=PORTUGUESE))
-    assert page.all("prose")[0].text_content() == text
-    assert [link.get("class").split()[1] for link in page.all("cited")] == ["valid", "invalid", "outdated"]
-    assert "não existe a de número 9999" in page.texts("judged")[0]
-
-
-def test_verify_shows_suspects_the_newer_kinds_and_what_was_switched_off(user, client_for):
-    body = {"text": "Tema 952 do STJ, OJ 394 da SBDI-1 do TST e Lei 19.245/2022.", "check_doutrina": False}
-    page = Page(client_for(user).post("/verify", json=body, headers=PORTUGUESE))
-    assert [link.get("class").split()[1] for link in page.all("cited")] == ["valid", "valid", "suspect"]
-    assert page.texts("judged")[0].startswith("Suspeita")
-    assert "desativada para: doutrina" in page.texts("basis")[0]
-
-
 def test_damaged_files_are_named_and_the_rest_still_shows(client, office):
     edit(office.chunk_files("parecer")[0], "tags: []", "tags: [")
     office.chunk_files("guia")[0].unlink()

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from io import BytesIO
 from pathlib import Path
 from typing import BinaryIO
 
 from lastro.errors import InputError
 from lastro.files.opening import content_of, unopened
 from lastro.filings.filing import Filing
+from lastro.limits import require_parts_within_limits, require_size_within_limits
 from lastro.messages import Message
 from lastro.reading.verbatim import text_as_it_is
 from lastro.settings import Settings
@@ -61,6 +63,16 @@ def opened(settings: Settings, path: Path) -> Opened:
     except InputError as error:
         return Opened([error])
     return Opened(list(read_filings(settings, content, path)), content)
+
+
+def opened_content(settings: Settings, content: bytes, path: Path) -> Iterator[Filing | InputError]:
+    """As `opened`, of an upload that is on no disk. Raises InputError if it is over a limit."""
+    name, suffix = str(path), path.suffix.lower()
+    if suffix in PLAIN_SUFFIXES:
+        return iter(opened_stream(BytesIO(content), name, path).filings)
+    require_size_within_limits(len(content), suffix, name)
+    require_parts_within_limits(BytesIO(content), name)
+    return read_filings(settings, content, path)
 
 
 def opened_stream(stream: BinaryIO, name: str, path: Path | None = None) -> Opened:

@@ -23,10 +23,14 @@ def suffix_for(source: Path | None) -> str:
     return WORD if source and source.suffix.lower() == WORD else PAGE
 
 
+def report_stem(source: Path | None, language: str) -> str:
+    word = translated(Message("verify.report_word"), language)
+    return f"{source.stem if suffix_for(source) == WORD else source.name}.{word}" if source else word
+
+
 def free_path(source: Path | None, folder: Path | None, language: str, taken: set[Path]) -> Path:
     """`a.verified.docx` or `a.pdf.verified.html`, beside the source unless a folder is given."""
-    suffix, word = suffix_for(source), translated(Message("verify.report_word"), language)
-    name = f"{source.stem if suffix == WORD else source.name}.{word}" if source else word
+    name, suffix = report_stem(source, language), suffix_for(source)
     folder = folder or (source.parent if source else Path())
     paths = (folder / f"{name}{f'-{number}' if number > 1 else ''}{suffix}" for number in count(1))
     return next(path for path in paths if path.resolve() not in taken and may_replace(path))

@@ -20,7 +20,8 @@ from lastro.web.access import Visitor, bearer_of, holder_of
 from lastro.web.envelope import begin_trace
 from lastro.web.site import Site, honours_views, path_of
 
-UPLOADS = "/actions/uploads"
+# The routes whose body is a file.
+UPLOADS, DRAFTS = "/actions/uploads", "/verify/file"
 WITHOUT_DOCUMENTS = ("/health", "/openapi.json")
 MEGABYTE = 1_000_000
 HEADERS = {
@@ -75,9 +76,10 @@ class Guards:
             return receive
         _require_own_origin(request)
         server = await run_in_threadpool(lambda: self._site.settings.server)
-        setting = "max_upload_mb" if path == UPLOADS else "max_request_mb"
+        is_file = path in (UPLOADS, DRAFTS)
+        setting = "max_upload_mb" if is_file else "max_request_mb"
         limited = _limited(request, receive, getattr(server, setting), setting)
-        _require_type(request, "application/octet-stream" if path == UPLOADS else "application/json")
+        _require_type(request, "application/octet-stream" if is_file else "application/json")
         return limited
 
     async def _visitor(self, request: Request, path: str) -> Visitor | None:

@@ -19,10 +19,17 @@ _CELL = re.compile(r"\|((?:\\.|[^|\n\\])*)(?=\|)")
 _RULE = re.compile(r"[|: ]*-[-|: ]*")
 # The first group of each is shown as its kind, and the rest of the match is hidden.
 _INLINE = {
-    "strong": re.compile(r"\*\*(?=\S)([^*\n]+)\*\*"),
     "note": re.compile(r"\[\^(\w+)\]:?"),
     "plain": re.compile(r"(?:\\(?=[!-/:-@\[-`{-~])|^> ?)()", re.MULTILINE),
+    "code": re.compile(r"`([^`\n]+)`"),
+    "link": re.compile(r'\[([^\[\]\n]+)\]\((?:https?:|[#/.])[^\s()]*(?: "[^"\n]*")?\)'),
+    "bullet": re.compile(r"(?:^|(?<=^> ))([ \t]*\*)(?= +[^\s*])", re.MULTILINE),
 }
+_DELIMITER = re.compile(r"\\.|\*+|_+")
+# What emphasis may begin with, besides a letter or a digit.
+_OPENS_WORDS = "\"'“‘«([§*_`"
+# The most delimiters that are open at once, so that hostile nesting takes linear time.
+_DEEPEST = 6
 
 
 class Span(NamedTuple):
@@ -77,7 +84,8 @@ def pieces(text: str, start: int, end: int, spans: Sequence[Span]) -> list[Piece
         covering ^= set(edges[left])
         marks = {spans[number].kind: spans[number].value for number in sorted(covering)}
         if "hidden" not in marks:
-            result.append(Piece(left, text[left:right], marks))
+            shown = text[left:right]
+            result.append(Piece(left, shown.replace("*", "•") if "bullet" in marks else shown, marks))
     return result
 
 
@@ -97,6 +105,19 @@ def paragraphs(text: str, start: int, end: int, spans: Sequence[Span]) -> list[P
     return result
 
 
+def excerpt(text: str, start: int, end: int, spans: Sequence[Span]) -> list[Paragraph]:
+    """As `paragraphs`, for a stretch that may begin or end in the middle of an emphasis or of a table."""
+    outside = Span(0, start, "hidden"), Span(end, len(text), "hidden")
+    whole = paragraphs(text, 0, len(text), [*spans, *outside])
+    kept = (Paragraph(each.kind, [row for row in each.rows if any(row)]) for each in whole)
+    return [each for each in kept if each.rows]
+
+
+def plain(line: str) -> str:
+    """A heading or a reference, without its Markdown."""
+    return "".join(piece.text for piece in pieces(line, 0, len(line), list(_inline(line, 0, len(line)))))
+
+
 def _rows(text: str, start: int, end: int) -> Iterator[list[tuple[int, int]]]:
     """A row that is not closed keeps its last cell."""
     for line in re.compile(r".+").finditer(text, start, end):
@@ -112,3 +133,31 @@ def _inline(text: str, start: int, end: int) -> Iterator[Span]:
             yield Span(match.start(), match.start(1), "hidden")
             yield Span(*match.span(1), kind)
             yield Span(match.end(1), match.end(), "hidden")
+    yield from _emphasis(text, start, end)
+
+
+def _emphasis(text: str, start: int, end: int) -> Iterator[Span]:
+    """Stricter than CommonMark, which would eat the asterisks of `***.456.789-**` and of `2*3*4`."""
+    # For each character, where each of its delimiters that are still open is.
+    opened: dict[str, list[int]] = defaultdict(list)
+    for run in _DELIMITER.finditer(text, start, end):
+        (left, right), stack = run.span(), opened[run[0][0]]
+        if run[0][0] == "\\" or right - left > 3:
+            continue
+        before, after = text[left - 1] if left > start else " ", text[right] if right < end else " "
+        # People also type `**Prazo: **dez` and `**Prazo:**dez`.
+        is_bold = run[0] == "**" and _ends_in_pair(stack)
+        closes = is_bold or not (before.isspace() or after.isalnum())
+        while closes and stack and left < right:
+            width = 2 if right - left > 1 and _ends_in_pair(stack) else 1
+            first = stack[-width]
+            del stack[-width:]
+            yield Span(first, first + width, "hidden")
+            yield Span(first + width, left, "strong" if width == 2 else "em")
+            yield Span(left, left := left + width, "hidden")
+        if left == run.start() and not before.isalnum() and (after.isalnum() or after in _OPENS_WORDS):
+            stack[:] = [*stack, *range(left, right)][-_DEEPEST:]
+
+
+def _ends_in_pair(places: Sequence[int]) -> bool:
+    return len(places) > 1 and places[-2] + 1 == places[-1]
