@@ -128,3 +128,35 @@ def test_a_books_front_matter_gives_its_edition_year_and_volume():
         == same
         != books.work_of("Obrigações", "Ana Prado", [])
     )
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "is_same"),
+    [
+        (
+            "PREFEITURA MUNICIPAL DE SÃO JOSÉ - SC",
+            "A Câmara Municipal de São José aprovou e eu sanciono:",
+            True,
+        ),
+        (
+            "O Prefeito do Município de Itu, Estado de São Paulo,",
+            "O Prefeito do Município de Itu faz saber:",
+            True,
+        ),
+        (
+            "O Prefeito do Município de Itu, Estado de São Paulo,",
+            "O Governador do Estado de São Paulo:",
+            False,
+        ),
+        ("Câmara de Vereadores de São José do Norte", "Câmara de Vereadores de São José do Sul", False),
+        ("O Congresso Nacional decreta:", "Institui a feira.\nO Presidente da República faço saber:", True),
+        ("Dispõe sobre as feiras livres.", "Texto compilado.\nDispõe sobre as feiras livres.", True),
+        ("Dispõe sobre as feiras livres.", "Dispõe sobre o transporte escolar.", False),
+        ("", "", True),
+    ],
+)
+def test_laws_of_one_number_and_date_are_told_apart_by_who_enacted_them(one, other, is_same):
+    facts = {"tipo_norma": "lei", "numero_norma": "100", "data_norma": "2010-05-05"}
+    first, second = (statutes.other_law(facts, "", opening, "") for opening in (one, other))
+    assert first
+    assert (first == second) == is_same

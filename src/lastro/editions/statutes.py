@@ -26,6 +26,8 @@ _LONGEST_TITLE = 160
 # In a commented code, at least this share of the articles is followed by prose of the author's.
 _COMMENTED = 0.3
 _SHORTEST_COMMENT = 60
+# A shorter line above the articles is an editor's: `Texto compilado.`
+_SHORTEST_EMENTA = 20
 _DRAFT = lazy(r"\W*(?:(?:ante)?projeto d[eo]|proposta de|minuta|substitutivo|autografo|plp? n?\W*\d)")
 _UPDATED = lazy(
     r"\b(?:atualizad[oa]s?|consolidad[oa]|compilad[oa]|(?:ultima |data d[ae] )atualizacao|atualizacao(?=:)"
@@ -37,6 +39,7 @@ _ISSUER = lazy(
     r"(?: d[oa] (?:municipio|cidade))?|(?<!de )estado|governador(?= do distrito)) d[aeo] "
     r"(?!vereadores)(?P<name>[a-z' -]{2,60})"
 )
+_FEDERAL = lazy(r"congresso nacional decreta|president[ea] da republica,? (?:fa[cz]|no uso)")
 _AFTER_A_NAME = lazy(
     r" (?:-|e eu|estado|faz|faco|aprov|decret|sancion|promulg|no uso|usando"
     r"|lei|gabinete|em\b|que\b|o\b|a\b|e da\b)"
@@ -97,11 +100,18 @@ def other_law(facts: Mapping[str, Any], title: str, opening: str, text: str) -> 
     is_local_law = kind.startswith(("lei", "decreto")) and issuer
     # A town's bodies each number their own acts, and what names no issuer is known by its summary alone.
     who = issuer if is_local_law else _summary(opening, issuer or "")
-    return who and "-".join([slug(kind), slug(str(number)), when, who])
+    is_told_apart = who or facts.get("data_norma")
+    return (
+        "-".join([slug(kind), slug(str(number)), when, who or issuer or "sem-ementa"])
+        if is_told_apart
+        else None
+    )
 
 
 def _issuer(text: str) -> str | None:
-    """The town, or else the state, that the text names first."""
+    """The Union if it enacts the text. Else the town, or else the state, that the text names first."""
+    if _FEDERAL.search(Folded(text).text):
+        return "uniao"
     found = [one for line in text.split("\n") for one in _ISSUER.finditer(Folded(line.strip("# ")).text)]
     first = next((one for one in found if one["town"]), found[0] if found else None)
     if not first:
@@ -116,7 +126,9 @@ def _summary(opening: str, issuer: str) -> str | None:
     sentences = (
         line for line in lines if line.endswith((".", ":", ",")) and not _UPDATED.search(Folded(line).text)
     )
-    words = "".join(slug(line) for line in sentences if not line.isupper()).replace("-", "")
+    words = "".join(
+        slug(line) for line in sentences if len(line) >= _SHORTEST_EMENTA and not line.isupper()
+    ).replace("-", "")
     return blake2b(f"{issuer} {words}".encode(), digest_size=6).hexdigest() if words else None
 
 

@@ -177,9 +177,11 @@ class Shelf:
             for change, keys in zip(get_args(How), changes, strict=True)
             for key in keys
         ]
+        # A statute's references to itself, or those of another town's law of its number, are no citations.
+        namesakes = {slug for slug, own in self._editions.items() if any(one.law == law for one in own)}
         for article in articles if law else ():
             citing = store.count_by("document", Selection({"cites": [article.id]}), _ALL)
-            article.cited_by = sorted(set(map(str, citing)) - self._works[edition.work].keys())
+            article.cited_by = sorted(set(map(str, citing)) - namesakes)
         return articles
 
 
