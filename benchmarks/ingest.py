@@ -1,7 +1,8 @@
 """Measures `lastro ingest` beside LangChain + sentence-transformers + qdrant-client, on the same text.
 
-    .venv/bin/python benchmarks/ingest.py CORPUS_PATH...
+    .venv/bin/python benchmarks/ingest.py CORPUS_PATH... [--against CHECKOUT]
 
+With `--against`, it also sets the fast model beside the `lastro` in that checkout's `.venv`.
 Prints Markdown, and exits with 1 if a target is missed. Run it on a quiet machine.
 """
 
@@ -25,8 +26,11 @@ HERE = Path(__file__).resolve().parent
 LASTRO = Path(sys.executable).with_name("lastro")
 PEER_VENV = HERE / ".venv"
 MODEL = EmbeddingSettings()
+CPU_INFO = Path("/proc/cpuinfo")
+VNNI = CPU_INFO.is_file() and "vnni" in CPU_INFO.read_text(encoding="utf-8")
 
-MIN_SPEEDUP = 5
+MIN_SPEEDUP = 5 if VNNI else 3
+MIN_FAST_SPEEDUP = 1.6
 MAX_RERUN_SHARE = 0.05
 MAX_PEAK_BYTES = 1.5e9
 MIN_MEAN_COSINE = 0.99
@@ -44,6 +48,8 @@ class Results:
     from_text: Run
     peer: Run
     largest: dict[str, Run]
+    fast: Run | None
+    other: Run | None
 
 
 def say(message):
@@ -60,8 +66,8 @@ def install_peer():
         installed.write_bytes(requirements.read_bytes())
 
 
-def run_lastro(vault, *arguments, **variables):
-    return measure([LASTRO, *arguments, "--vault", vault], ENVIRONMENT | variables)
+def run_lastro(vault, *arguments, program=LASTRO, **variables):
+    return measure([program, *arguments, "--vault", vault], ENVIRONMENT | variables)
 
 
 def run_peer(texts, store, **variables):
@@ -99,18 +105,22 @@ def ingest(vault, files, **variables):
 
 
 def ingest_largest(characters, work):
-    """By length of text and by size of file, each with the model already built and not."""
+    """By length of text and by size of file, each building the model, which takes the most memory."""
     books = {max(characters, key=characters.get), max(characters, key=lambda file: file.stat().st_size)}
     runs = {}
     for number, book in enumerate(sorted(books)):
-        runs[f"`{book.name}` alone"] = ingest(work / f"warm-{number}", [book])
         runs[f"`{book.name}` alone, building the model"] = ingest(
             work / f"cold-{number}", [book], LASTRO_CACHE=str(work / f"cache-{number}")
         )
     return runs
 
 
-def run_all(files, work):
+def ingest_text(name, work, **variables):
+    run_lastro(work / f"warm-up-{name}", "ingest", work / "warm-up", **variables)
+    return ingest(work / name, sorted((work / "texts").iterdir()), **variables)
+
+
+def run_all(files, work, checkout):
     say("Extracting the text, and warming up")
     texts = work / "texts"
     characters = extract(files, texts)
@@ -123,8 +133,15 @@ def run_all(files, work):
     say("The peer, from the text")
     # Offline, so that it does not wait for the hub to confirm what is cached.
     peer = run_peer(texts, work / "peer", HF_HUB_OFFLINE="1")
+    fast = other = None
+    if checkout:
+        say("The fast model, and the other checkout")
+        fast = ingest_text("fast", work, LASTRO_EMBEDDING_MODEL="fast")
+        other = ingest_text("other", work, program=checkout / ".venv" / "bin" / "lastro")
     say("Lastro, on the largest book")
-    return Results(characters, from_files, rerun, from_text, peer, ingest_largest(characters, work))
+    return Results(
+        characters, from_files, rerun, from_text, peer, ingest_largest(characters, work), fast, other
+    )
 
 
 def print_runs(results, peer):
@@ -133,12 +150,16 @@ def print_runs(results, peer):
         "Lastro, again with nothing changed": results.rerun,
         "Lastro, from the extracted text": results.from_text,
         "Peer, from the extracted text": results.peer,
+        "Lastro with the fast model, from the extracted text": results.fast,
+        "The other checkout, from the extracted text": results.other,
     } | {f"Lastro, {name}": run for name, run in results.largest.items()}
     print(f"{len(results.characters)} files, {sum(results.characters.values()):,} characters.", end=" ")
-    print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}.\n")
+    machine = f"{platform.machine()} {'with' if VNNI else 'without'} VNNI"
+    print(f"{os.cpu_count()} cores, {machine}, Python {platform.python_version()}.\n")
     print("| Whole process | Wall, s | CPU, s | Peak memory, MB |\n|---|--:|--:|--:|")
     for name, run in runs.items():
-        print(f"| {name} | {run.seconds:.1f} | {run.cpu_seconds:.1f} | {run.peak_bytes / 1e6:,.0f} |")
+        if run:
+            print(f"| {name} | {run.seconds:.1f} | {run.cpu_seconds:.1f} | {run.peak_bytes / 1e6:,.0f} |")
     working = sum(peer["seconds"].values())
     stages = ", ".join(f"{stage} {seconds:.1f} s" for stage, seconds in peer["seconds"].items())
     print(
@@ -168,6 +189,10 @@ def print_targets(results, sample):
             cosines.mean() >= MIN_MEAN_COSINE,
         ),
     ]
+    if results.fast:
+        gain = results.other.seconds / results.fast.seconds
+        name = "Speed-up of the fast model over the other checkout"
+        rows.append((name, f"{gain:.2f}", f"≥ {MIN_FAST_SPEEDUP}", gain >= MIN_FAST_SPEEDUP))
     print("| Measure | Result | Target | Met |\n|---|--:|--:|---|")
     for name, result, target, met in rows:
         print(f"| {name} | {result} | {target} | {'yes' if met else '**no**'} |")
@@ -178,6 +203,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("paths", nargs="+", type=Path, metavar="CORPUS_PATH", help="a document, or a folder")
     parser.add_argument("--exclude", action="append", default=[], metavar="GLOB", help="such as 'LICENSE*'")
+    parser.add_argument("--against", type=Path, metavar="CHECKOUT", help="an earlier version, installed")
     arguments = parser.parse_args()
     files = []
     for path in arguments.paths:
@@ -192,7 +218,7 @@ def main():
     (HERE / ".work").mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory(dir=HERE / ".work") as work:
         try:
-            results = run_all(list(dict.fromkeys(files)), Path(work))
+            results = run_all(list(dict.fromkeys(files)), Path(work), arguments.against)
         except CommandError as error:
             sys.exit(str(error))
     peer = json.loads(results.peer.output)

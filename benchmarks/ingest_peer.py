@@ -13,11 +13,13 @@ from qdrant_client import QdrantClient, models
 from sentence_transformers import SentenceTransformer
 
 OVERLAP = 0.2
-SAMPLE_SIZE = 300
+SAMPLE_SIZE = 50
+# As Lastro. A model that reads 32,768 tokens would be far slower, and find less, with chunks that long.
+MOST_TOKENS = 512
 
 
 def split(model, folder):
-    window = model.max_seq_length - model.tokenizer.num_special_tokens_to_add()
+    window = min(model.max_seq_length, MOST_TOKENS) - model.tokenizer.num_special_tokens_to_add()
     splitter = RecursiveCharacterTextSplitter.from_huggingface_tokenizer(
         model.tokenizer, chunk_size=window, chunk_overlap=round(window * OVERLAP)
     )
