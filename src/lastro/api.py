@@ -170,7 +170,7 @@ class Index:
 
         >>> with lastro.Index("vault") as index:
         ...     index.facets(["kind"])
-        {'kind': {'book': 21}}
+        {'kind': {'book': 19}}
 
         Args:
             fields: The filter fields to count.
