@@ -4,7 +4,7 @@ import pytest
 
 from lastro.chunking.prefix import context_prefix
 from lastro.reading.titles import evident_title, issue_name
-from tests.chunking.texts import names_of, paths_of, prose, text_of
+from tests.chunking.texts import names_of, paths_of, prose, text_of, units_in
 from tests.reading.pdf.files import BOLD, at, lines, paragraphs, read
 
 ARTICLES = ("Art. 1º A feira abre aos sábados.", "Art. 2º Esta norma entra em vigor amanhã.")
@@ -120,3 +120,20 @@ def test_acts_dated_with_hyphens_are_each_their_own():
     body = text_of(*(line for name in names for line in (name, "O Diretor resolve:", prose(2), *ARTICLES)))
     assert tuple(dict.fromkeys(path[0] for path in paths_of(body))) == names
     assert evident_title(body) is None
+
+
+@pytest.mark.parametrize(
+    "paragraphs",
+    [
+        ("Art. 1º A feira é livre.", "Abre aos sábados. Art. 2º", "São deveres: Art. 3º", "I - varrer."),
+        ("Art. 1º A feira é livre. Art. 2º", "Abre aos sábados.", "Art. 3º Fecha ao meio-dia."),
+    ],
+)
+def test_a_label_that_a_converter_left_at_the_end_of_a_paragraph_opens_its_article(paragraphs):
+    units = units_in(text_of(*paragraphs))
+    assert [path[-1] for path, _ in units] == ["Art. 1º", "Art. 2º", "Art. 3º"]
+
+
+def test_notes_that_end_in_the_article_that_they_rest_on_have_no_articles():
+    notes = text_of("A lei vale para todos. Art. 5º", "O servidor presta concurso. Art. 37")
+    assert not any(path for path, _ in units_in(notes))

@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from lastro.chunking import auto, strategies
+from lastro.model import PageStart, Text
 from lastro.pipeline.engine import state
 from lastro.pipeline.sources import source_file
 from lastro.pipeline.stages.read import manifests
@@ -63,3 +64,28 @@ def test_citations_follow_units_that_change_within_the_same_chunk(user, monkeypa
     [hit] = user.search("galpão", "--filter", "cites=lei-10406:art-584")
     assert "CASO EM EXAME" in hit["text"]
     user.check()
+
+
+def test_the_old_text_of_a_file_that_is_now_refused_is_marked_everywhere(user, monkeypatch):
+    def lenient(*_):
+        yield Text(LEASE, (PageStart(0, 1),))
+
+    with monkeypatch.context() as older:
+        older.setattr(source_file, "read_file", lenient)
+        older.setattr(manifests, "READER_VERSION", 1)
+        older.setattr(state, "installation", lambda: "older")
+        user.ingest(user.drop("minuta.pdf", pdf(prose(100, LEASE))[:-200]))
+    assert "stays in the index" in str(user.ingest(code=1))
+    assert "can no longer be read" in str(user.status()["minuta"]["warnings"])
+    assert [hit["metadata"]["doubtful_pages"] for hit in user.search("locatário")] == [[1]]
+
+
+def test_a_file_that_was_damaged_is_marked_until_it_is_restored(user):
+    whole = pdf(prose(100, LEASE))
+    user.ingest(user.drop("minuta.pdf", whole))
+    user.drop("minuta.pdf", whole[:-200])
+    user.ingest(code=1)
+    assert "can no longer be read" in str(user.status()["minuta"]["warnings"])
+    user.drop("minuta.pdf", whole)
+    user.ingest()
+    assert not user.status()["minuta"]["warnings"]

@@ -69,6 +69,10 @@ PETITION = (
 @pytest.mark.parametrize(
     ("source", "title"),
     [
+        ("DIREITO CIVIL\n\nAula 3 - Prescrição\n\nO prazo corre.", "DIREITO CIVIL — Aula 3 - Prescrição"),
+        ("APOSTILA DE DIREITO CIVIL\n\nProf. Ana Lins\n\nO prazo corre.", "APOSTILA DE DIREITO CIVIL"),
+        ("Noções de prescrição\n\nO prazo corre.", "Noções de prescrição"),
+        ("Curso de água não se desvia.\n\nO vizinho responde.", None),
         (f"# Diário Oficial\n\n# ATOS OFICIAIS\n\nDECRETO Nº 5/2025\n\n{ENACTS}", "Decreto nº 5/2025"),
         (
             f"# Diário Oficial de Pedra Lisa\n\nEdição nº 1.203 - 3 de abril de 2025\n\n{ACTS}",

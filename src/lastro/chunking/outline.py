@@ -11,6 +11,7 @@ from lastro.captions import CNJ_NUMBER, GAZETTE, case_of, epigraph_of, is_letter
 from lastro.chunking.blocks import Block, blocks_of
 from lastro.chunking.bundles import Document, documents_of
 from lastro.chunking.decisions import with_parts_apart
+from lastro.chunking.displaced import with_labels_first
 from lastro.chunking.labels import has_label
 from lastro.chunking.nesting import Places, nested
 from lastro.chunking.openings import openings_of
@@ -112,6 +113,7 @@ def _may_head(block: Block) -> bool:
 def _sections(text: str, blocks: list[Block], *, is_named: bool = False) -> list[Section]:
     if not blocks:
         return []
+    blocks = with_labels_first(text, blocks)
     if not is_petition(blocks):
         blocks = with_parts_apart(text, blocks)
     listings = list(listings_of(text, blocks))

@@ -30,5 +30,9 @@ class Dictionary:
     def __contains__(self, word: str) -> bool:
         return f"\n{word}\n" in self._buckets.get(word[:_KEY], "")
 
+    def has_start(self, letters: str) -> bool:
+        """Whether a word begins with these letters, of which there must be four or more."""
+        return f"\n{letters}" in self._buckets.get(letters[:_KEY], "")
+
 
 dictionary = cache(Dictionary)

@@ -11,6 +11,7 @@ from lastro.reading import markup
 from lastro.reading.draft import Draft
 from lastro.reading.markup import Piece
 from lastro.reading.pagination import page_lines
+from lastro.reading.recurring import without_recurring
 from lastro.reading.wrapping import Line, Wrapping
 
 _HEADING = re.compile(r"(#{1,6}) (.+)")
@@ -25,7 +26,7 @@ def read_plain(data: bytes, name: str) -> Text:
 
 def from_plain(source: str) -> Text:
     draft = Draft()
-    lines = page_lines(source, draft)
+    lines = without_recurring(page_lines(source, draft), draft)
     for first, *rest in blocks(lines, Wrapping([line.text for line in lines])):
         if first.markdown.startswith(("```", "~~~")):
             first = replace(first, markdown=f"\\{first.markdown}")

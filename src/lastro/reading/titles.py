@@ -55,6 +55,11 @@ _INSTRUMENT = re.compile(
 )
 # A list of enunciados or súmulas, where its name says whose they are.
 _COLLECTION = re.compile(r"(?:[IVX]+|\d+ª) JORNADA D[EOA] |(?:ENUNCIADOS|SÚMULAS)(?: \w+)? (?:D|N)[OA]S? \w")
+_STUDY = re.compile(
+    r"(?i)(?:^|(?<=[-–—|:] ))(?:apostila\b|(?:aula|m[oó]dulo|unidade) (?:n[º°] ?)?(?:\d+|[IVX]+)\b"
+    r"|(?:curso|manual|guia|cartilha|resum(?:o|ão)|no[cç][oõ]es|li[cç][oõ]es|caderno|roteiro|notas)"
+    r"(?: \w+)? (?:d[aeo]s?|sobre|para)\b)"
+)
 # Where a notary recorded a deed, which is no division of a code: `Livro 12 - Folhas 30/34`.
 _DEED_BOOK = re.compile(r"(?i)livro\b.{0,25}\b(?:folhas?|fls?|p[aá]g(?:inas?)?)\b")
 # `CONTRATO DE ... QUE ENTRE SI CELEBRAM` goes on to name the parties, at any length.
@@ -97,7 +102,7 @@ def evident_title(body: str) -> str | None:
     if holds_many(body):
         return _issue_name(lines) or issue_name([lines[0][1]]) or _heading_above(lines, body)
     named = _filing_name(lines, body) or _opening_title(lines, body) or _decision_name(lines, body)
-    return named or _tabled_name(lines) or _list_name(lines)
+    return named or _tabled_name(lines) or _list_name(lines) or _study_name(lines)
 
 
 def issue_name(headers: Iterable[str]) -> str | None:
@@ -219,6 +224,23 @@ def _list_name(lines: Lines) -> str | None:
     return next(
         (name for _, name in lines[:1] if re.fullmatch(r"(?:SÚMULAS|ENUNCIADOS)(?: \w+){1,3}", name)), None
     )
+
+
+def _study_name(lines: Lines) -> str | None:
+    """Plain text has no large type, but a course's notes or a manual say what they are, beside their subject."""
+    opening = takewhile(_may_be_a_title, (wording for _, wording in lines[:3] if not is_letterhead(wording)))
+    names = list(opening)
+    place = next((at for at, name in enumerate(names[:2]) if _STUDY.search(name)), None)
+    if place is None:
+        return None
+    # `Aula 3` or `APOSTILA` alone does not say of what.
+    is_bare = len(_STUDY.sub("", names[0]).split()) < 2 and names[1:] and is_upper(names[1])
+    return " — ".join(names[: 2 if place or is_bare else 1])
+
+
+def _may_be_a_title(wording: str) -> bool:
+    is_part = opens_item(wording) or opens_provision(wording) or _SECTION_NAME.match(wording)
+    return 3 < len(wording) < _LONGEST / 2 and wording[-1] not in ".,;:?!|" and not is_part
 
 
 def _heading_above(lines: Lines, body: str) -> str | None:

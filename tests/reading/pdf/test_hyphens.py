@@ -1,6 +1,7 @@
 import pytest
 
 from lastro.reading.hyphens import Vocabulary
+from tests.reading.pdf.files import lines, read, reasons
 
 
 def joined(head, tail, elsewhere=""):
@@ -107,3 +108,26 @@ def test_the_rest_of_the_document_and_the_kind_of_dash_decide(head, tail, elsewh
 )
 def test_spelling_decides_a_word_that_the_document_has_only_once(broken, whole):
     assert joined(*broken.split("|")) == whole
+
+
+@pytest.mark.parametrize("word", ["como-dante", "comi-tente", "juris-prudencial", "mali-ciosamente"])
+def test_a_legal_term_that_the_dictionary_lacks_is_no_compound(word):
+    head, tail = word.split("-")
+    assert joined(f"{head}-", tail) == head + tail
+
+
+@pytest.mark.parametrize("word", ["TCE-SP", "PAY-BACK", "afro-brasileiras"])
+def test_what_no_typesetter_would_break_there_keeps_its_hyphen(word):
+    head, tail = word.split("-")
+    assert joined(f"{head}-", tail) == word
+
+
+def test_a_document_that_breaks_no_word_keeps_every_hyphen():
+    wrapped = ["o prazo corre da entrega"] * 30 + ["das contra-", "vergas"]
+    assert Vocabulary(wrapped).join("das contra-", "vergas") == ("das contra-", "")
+    assert not Vocabulary(wrapped).is_unsure("das contra-", "vergas")
+
+
+def test_a_hyphen_that_could_go_either_way_is_doubted():
+    text = read(lines(100, ["A lei trata da obriga-", "ção de reforçar as contra-", "vergas da casa."]))
+    assert reasons(text) == [(1, "reading.doubt_hyphen")]

@@ -68,8 +68,8 @@ def test_two_unruled_halves_in_step_may_be_columns_or_a_table_and_are_doubted():
 
 
 def test_a_lone_footer_follows_both_columns():
-    page = at(800, "Apelação nº 12 - Voto nº 345", size=8) + in_two_columns(PARTIES, (21, 18))
-    assert words(read(page)) == " ".join([*PARTIES, "Apelação nº 12 Voto nº 345"]).split()
+    page = at(800, "Lista das partes e interessados", size=8) + in_two_columns(PARTIES, (21, 18))
+    assert words(read(page)) == " ".join([*PARTIES, "Lista das partes e interessados"]).split()
 
 
 def test_a_last_column_of_one_line_is_read_last():
@@ -214,3 +214,23 @@ def test_a_sentence_that_opens_two_pages_is_no_header():
         at(40, "Prefeitura de Itaoca", size=8) + at(80, penalty) + prose(120, body) for body in BODIES[:2]
     ]
     assert paragraphs(read(*pages)) == [penalty, LEASE, penalty, SURETY]
+
+
+def test_low_columns_of_names_that_are_out_of_step_are_read_in_turn():
+    text = read(in_two_columns(PARTIES[:26], (13, 16)))
+    assert (words(text), reasons(text)) == (" ".join(PARTIES[:26]).split(), [])
+
+
+def test_too_few_such_names_to_be_sure_are_doubted():
+    assert reasons(read(in_two_columns(PARTIES[:12], (13, 16)))) == [(1, "reading.doubt_columns")]
+
+
+def test_a_line_that_an_edit_drew_last_does_not_cut_the_columns():
+    page = in_two_columns(PARTIES, (18, 21))
+    assert words(read([*page[:12], *page[13:], page[12]])) == " ".join(PARTIES).split()
+
+
+def test_a_short_last_page_has_the_columns_of_the_one_before():
+    last = lines(90, ["Testemunhas", "Gil Paz"], size=10) + at(90, "Fim da lista", 287, 10)
+    text = read(in_two_columns(PARTIES, (18, 21)), last)
+    assert words(text)[-6:] == ["Testemunhas", "Gil", "Paz", "Fim", "da", "lista"]

@@ -21,3 +21,16 @@ def test_a_line_that_tesseract_passes_over_is_read_apart_or_doubted(monkeypatch,
     assert (text.body == SURETY, reasons(text)) == (
         (False, [(1, "reading.doubt_ink_unread")]) if always else (True, [])
     )
+
+
+@needs_tesseract
+def test_a_word_that_tesseract_drops_from_its_line_is_read_again(monkeypatch):
+    recognise = straightening.recognise
+
+    def dropping(picture, dpi, as_one_block):
+        found = recognise(picture, dpi, as_one_block)
+        return replace(found, words=[w for w in found.words if as_one_block or w.text != "denunciada"])
+
+    monkeypatch.setattr(straightening, "recognise", dropping)
+    text = read(pasted(picture_of(prose(100, SURETY, width=60), (60, 80, 420, 170)), 60, 200))
+    assert (text.body, reasons(text)) == (SURETY, [])

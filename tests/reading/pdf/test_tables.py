@@ -66,3 +66,8 @@ def test_a_table_with_a_header_of_its_own_on_the_next_page_is_another():
         Table(ROWS, colWidths=120, style=GRID), PageBreak(), Table(other, colWidths=120, style=GRID)
     )
     assert len(paragraphs(text)) == 2
+
+
+def test_names_and_figures_with_no_rule_between_them_are_rows_of_their_own():
+    rows = [["Item", "Taxa"], ["Seguro", "1%"], ["Tributos\nISS\nPIS", "4,2%\n3,6%\n0,6%"], ["Total", "5,2%"]]
+    assert "| Tributos | 4,2% |\n| ISS | 3,6% |\n| PIS | 0,6% |" in typeset(Table(rows, style=GRID)).body

@@ -75,6 +75,11 @@ class SourceFile:
         return self.errors if self._is_slow and _lasts(self._summary) else []
 
     @property
+    def is_at_fault(self) -> bool:
+        """Whether its errors lie in the file, and not in the machine or in the settings."""
+        return _PASSING.isdisjoint(code_of(error.cause) for error in self.errors)
+
+    @property
     def is_no_document(self) -> bool:
         """Whether it is a photograph, or an archive of no documents, that was only met in a folder."""
         if self.found.named or not self._is_slow or self._summary[0]:

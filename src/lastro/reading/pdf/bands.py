@@ -121,12 +121,19 @@ def _drawn_cuts(run: _Rows, gutter: float) -> Iterator[int]:
     clean = [index for index in range(1, len(run)) if latest[index - 1] < earliest[index]]
     for first, last in pairwise([0, *clean, len(run)]):
         block = run[first:last]
-        if sum(row[0].left < gutter for row in block) > 2 and any(row[-1].left >= gutter for row in block):
+        if sum(row[0].left < gutter for row in block) > 2 and _is_drawn_in_turn(block, gutter):
             # Rows that are on the left alone belong to the first column that follows them.
             if before := [index for index in range(first) if run[index][-1].left >= gutter]:
                 yield min(index for index in clean if index > before[-1])
             if _has_both_sides(run[last:], gutter):
                 yield last
+
+
+def _is_drawn_in_turn(block: _Rows, gutter: float) -> bool:
+    """One side and then the other. Rows drawn across are no block, though an edit drew one of them last."""
+    drawn = sorted((span for row in block for span in row), key=lambda span: span.order)
+    crossings = sum((one.left < gutter) != (other.left < gutter) for one, other in pairwise(drawn))
+    return 0 < crossings < max(4, len(block) / 4)
 
 
 def _slabs(rows: _Rows, start: int, stop: int, size: float) -> Iterator[tuple[int, int]]:
@@ -172,7 +179,11 @@ def _table_cuts(run: _Rows, gutter: float, size: float) -> Iterator[int]:
         apart = all(run[at][0].y - run[at - 1][0].y > 1.9 * size for at in (first, last) if 0 < at < len(run))
         across = all(row[0].left < gutter <= row[-1].left for row in run[first:last])
         if apart and (across or _has_both_sides(run[last : last + 3], gutter)):
-            yield from (first, last)
+            # Short lines of the columns may be level too, but the rest of a column is drawn between them.
+            orders = [span.order for row in run[first:last] for span in row]
+            begun, ended = min(orders), max(orders)
+            if not any(begun < span.order < ended for row in (*run[:first], *run[last:]) for span in row):
+                yield from (first, last)
 
 
 def _is_row_of_cells(row: list[Span]) -> bool:

@@ -74,8 +74,9 @@ def _signs(columns: Columns, rules: Sequence[Rule]) -> list[str]:
     found = {
         "reading.doubt_article_order": _articles_out_of_order(lines),
         "reading.doubt_columns": any(
-            _is_read_across(column, rules) or _has_equal_parts(column, rules) or _parts_a_word(column, rules)
+            sign(column, rules)
             for column in columns
+            for sign in (_is_read_across, _has_equal_parts, _parts_a_word, _is_interleaved)
         ),
         "reading.doubt_broken_sentences": _cut_sentences(columns) >= max(3, len(lines) / 25),
     }
@@ -137,6 +138,18 @@ def _has_equal_parts(column: Sequence[Line], rules: Sequence[Rule]) -> bool:
     ]
     phrases = sum(min(left.text.count(" "), right.text.count(" ")) >= 2 for left, right in pairs)
     return phrases >= 12 and not _is_ruled(pairs[3:-3], rules)
+
+
+def _is_interleaved(column: Sequence[Line], rules: Sequence[Rule]) -> bool:
+    """Whether phrases that stand side by side, part of a line apart, were taken in turns."""
+    phrases = (span for line in column for span in line.spans if not span.cell and span.text.count(" ") >= 2)
+    pairs = [
+        (above, below) if above.left < below.left else (below, above)
+        for above, below in pairwise(sorted(phrases, key=lambda span: span.y))
+        if 0.25 * below.size < below.y - above.y < 0.85 * below.size
+        and (above.right < below.left or below.right < above.left)
+    ]
+    return len(pairs) >= 3 and not _is_ruled(pairs, rules)
 
 
 def _parts_a_word(column: Sequence[Line], rules: Sequence[Rule]) -> bool:

@@ -147,6 +147,8 @@ def _gutters(spans: Sequence[Span]) -> list[int]:
 def _are_columns(left: list[Span], right: list[Span], rows: list[list[Span]], band: Band, page: Page) -> bool:
     """Tells columns from the cells of a table, and from labels or numbers beside their text."""
     stacked = max(left[0].y, right[0].y) - 8 > min(left[-1].y, right[-1].y) + 8
+    if not stacked and band.last - band.first == len(rows) and _goes_on_in_columns(left, right, page):
+        return True
     if stacked or _is_one_loose_line(left, right, page):
         return False
     # A table that has borders of its own is no part of what stands beside it.
@@ -180,6 +182,23 @@ def _are_columns(left: list[Span], right: list[Span], rows: list[list[Span]], ba
     return _is_remainder(left, right)
 
 
+def gutters_of(columns: Sequence[Sequence[Line]]) -> list[float]:
+    """Where each tall column begins that has another to its left."""
+    tall = [column[0].column for column in columns if len(column) >= _TALL]
+    return [one.left for before, one in pairwise(tall) if before.right < one.left]
+
+
+def _goes_on_in_columns(left: list[Span], right: list[Span], page: Page) -> bool:
+    """Whether the page has the gutter of the one before it, which tells when its own lines are too few."""
+    if not page.gutters or any(span.cell for span in (*left, *right)) or not _is_at_top(left, right):
+        return False
+    (_, end), (start, _) = extent(left), extent(right)
+    shared = any(end < gutter < start + 1 < gutter + 4 * right[0].size for gutter in page.gutters)
+    opens_page = left[0].y < min(span.y for span in page.spans) + left[0].size
+    worded = any(_WORD.search(span.text) for span in right)
+    return shared and opens_page and worded and not _ruled_across(left, right, page.rules)
+
+
 def _is_one_loose_line(left: list[Span], right: list[Span], page: Page) -> bool:
     """Within a column, the gap of a justified line stays open beside the short lines under it."""
     if len(rows_of(right)) > 1:
@@ -195,7 +214,7 @@ def _divide_page(left: list[Span], right: list[Span], page: Page) -> bool:
     That needs no running sentences, of which a list of parties or of acts has none.
     """
     least = 2 if _is_at_top(left, right) else _TALL  # The last column may be short.
-    if len(left) < _TALL or len(right) < least or left[-1].y - left[0].y < 0.3 * page.height:
+    if len(left) < _TALL or len(right) < least:
         return False
     (start, end), (second, last) = extent(left), extent(right)
     gap, pitch = second - end, second - start
@@ -206,7 +225,11 @@ def _divide_page(left: list[Span], right: list[Span], page: Page) -> bool:
     if any(span.cell for side in sides for span in side) or min(map(_words_a_row, sides)) < 2:
         return False
     heights = [{round(span.y) for span in side} for side in sides]
-    paired = len(heights[0] & heights[1]) > 0.9 * max(map(len, heights))
+    level = len(heights[0] & heights[1])
+    # A table may be as low, but its cells' lines are level with one another.
+    if left[-1].y - left[0].y < 0.3 * page.height and level > 0.6 * min(map(len, heights)):
+        return False
+    paired = level > 0.9 * max(map(len, heights))
     wrapped = sum(end - span.right < 1 or span.text[:1].islower() for span in left)
     if paired and wrapped < 0.3 * len(heights[0]):
         # Row for row, with few lines that wrap: it may be a list of names and their posts.

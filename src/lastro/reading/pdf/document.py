@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from lastro.errors import InputError
 from lastro.messages import Message
@@ -9,6 +10,7 @@ from lastro.model import Doubt, PageStart, Removed, Text
 from lastro.reading import markup
 from lastro.reading.hyphens import Vocabulary
 from lastro.reading.pdf.checking import checked_columns
+from lastro.reading.pdf.columns import gutters_of
 from lastro.reading.pdf.contents import mark_contents
 from lastro.reading.pdf.continuation import with_tables_joined
 from lastro.reading.pdf.endnotes import move_endnotes
@@ -16,6 +18,7 @@ from lastro.reading.pdf.footnotes import lift_footnotes
 from lastro.reading.pdf.furniture import strip_furniture
 from lastro.reading.pdf.headings import mark_headings
 from lastro.reading.pdf.layout import Block, Column, Line, Note, Page, Span, line_of, usual_size
+from lastro.reading.pdf.leftovers import kept_furniture
 from lastro.reading.pdf.paragraphs import paragraphs_of
 from lastro.reading.pdf.quotations import mark_quotations
 from lastro.reading.pdf.source import read_source
@@ -31,7 +34,7 @@ def read_document(data: bytes, name: str) -> Text:
     body_size = _body_size(source.pages)
     pages, removed = strip_furniture([_to_scale(page, body_size) for page in source.pages], body_size)
     firsts = first_pages(removed)
-    doubts = list(source.doubts)
+    doubts = [*source.doubts, *kept_furniture(pages, removed)]
     items = _lines_and_tables(pages, body_size, doubts)
     blocks = paragraphs_of(with_tables_joined(items, firsts), body_size, firsts)
     removed += (
@@ -44,6 +47,7 @@ def read_document(data: bytes, name: str) -> Text:
     lines = [line for block in blocks for line in block.lines]
     notes = [text for line in lines for note in line.notes for text, _ in note.lines]
     vocabulary = Vocabulary([*(line.text for line in lines), *notes])
+    doubts += _guessed_hyphens(blocks, vocabulary)
     body, page_starts = markup.assemble(
         piece for block in move_endnotes(blocks) for piece in pieces_of(block, vocabulary)
     )
@@ -64,6 +68,12 @@ def read_document(data: bytes, name: str) -> Text:
         document_starts=_offsets(firsts, page_starts),
     )
     return replace(read, title=title_of(source.title, blocks, body_size, read))
+
+
+def _guessed_hyphens(blocks: Sequence[Block], vocabulary: Vocabulary) -> Iterator[Doubt]:
+    pairs = (pair for block in blocks if block.kind != "table" for pair in pairwise(block.lines))
+    pages = (above.page for above, below in pairs if vocabulary.is_unsure(above.text, below.text))
+    return (Doubt(page, Message("reading.doubt_hyphen")) for page in pages)
 
 
 def _offsets(pages: set[int], page_starts: Sequence[PageStart]) -> tuple[int, ...]:
@@ -94,7 +104,10 @@ def _lines_and_tables(pages: Sequence[Page], body_size: float, doubts: list[Doub
     """Adds to `doubts` the pages whose lines may be out of order."""
     last_note: Note | None = None
     in_contents = False
-    for page, columns, signs in map(checked_columns, pages):
+    gutters: list[float] = []
+    for unread in pages:
+        page, columns, signs = checked_columns(replace(unread, gutters=gutters))
+        gutters = gutters_of(columns)
         doubts += signs
         in_contents = mark_contents([line for column in columns for line in column], in_contents)
         columns, last_note = lift_footnotes(columns, page, body_size, last_note)

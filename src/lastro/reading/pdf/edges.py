@@ -27,6 +27,7 @@ NEARBY = 14
 # The share of the page's height, at either end, in which furniture may stand.
 _MARGIN, _SCAN_MARGIN = 0.2, 0.35
 _NUMBER = re.compile(r"\d+")
+_ORDINAL = re.compile(r"(?<!\d)\d{1,4}(?=[ªº°])")
 _NUMBER_AT_EDGE = re.compile(r"^\d{1,4}\b|\b\d{1,4}$")
 PAGE_WORD = re.compile(r"(?i)\b(?:p[áa]g(?:ina)?|fls?|folha|lauda)\b")
 _FOLIO = re.compile(rf"{PAGE_WORD.pattern}[.:]? ?\d{{1,4}}")
@@ -45,6 +46,8 @@ class Row:
     size: float
     # From the baseline to the next one inwards, in lines of the page's text.
     clearance: float
+    # The wording of that next row.
+    inner: str
     # Whether it is of a decision's caption, which opens each of its parts in the same place.
     caption: bool
     # The first page of its document, in a case file.
@@ -77,12 +80,18 @@ class Row:
 
     def is_scan_of(self, other: "Row") -> bool:
         """As `is_copy_of`, where OCR has read one of the two: a letter may differ, and so may the size."""
-        if not (self.page.scanned or other.page.scanned) or len(self.text) < 12 or len(self.wording) < 6:
+        if not (self.page.scanned or other.page.scanned) or len(self.text) < 12 or len(self.wording) < 5:
             return False
         own, others = (_NUMBER.findall(row.text) for row in (self, other))
+        ordinals = {*_ORDINAL.findall(self.text), *_ORDINAL.findall(other.text)}
+        # OCR takes an ordinal's sign for one more digit: `172 Câmara`.
+        own, others = ([n[:-1] if n[:-1] in ordinals else n for n in found] for found in (own, others))
         paged = bool(self.offsets & other.offsets) and (not self.top or bool(PAGE_WORD.search(self.text)))
         numbered_alike = own == others or (paged and own[:-1] == others[:-1])
         return numbered_alike and fuzz.ratio(self.wording, other.wording) >= 90
+
+    def reads_as(self, stamp: str) -> bool:
+        return len(self.text) >= 12 and fuzz.ratio(self.text, stamp) >= 90
 
 
 def edge_rows(page: Page, top: bool, body_size: float, document: int) -> Iterator[Row]:
@@ -108,7 +117,8 @@ def edge_rows(page: Page, top: bool, body_size: float, document: int) -> Iterato
         in_letterhead |= depth <= 0.07 * page.height
         caption = top and labelled and size > 0.95 * body_size and depth > 0.07 * page.height
         caption &= not in_letterhead or bool(LABEL.match(text))
-        found = Row(page, row, text, top, depth, size, clearance / leading, caption, document)
+        inner = " ".join(span.text for near in rows[index + 1 : index + 2] for span in near)
+        found = Row(page, row, text, top, depth, size, clearance / leading, inner, caption, document)
         in_letterhead &= not found.detached
         yield found
 

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from lastro.captions import GAZETTE, case_of, is_letterhead, is_upper
 from lastro.model import Removed
@@ -13,6 +14,7 @@ from lastro.reading.pdf.layout import RAISE, Page, same_size
 from lastro.reading.pdf.overprints import strip_overprints
 from lastro.reading.pdf.spans import settle_raised
 from lastro.reading.pdf.stamps import first_pages
+from lastro.reading.pdf.stationery import stationery_rows
 from lastro.reading.pdf.wording import (
     CLAUSE,
     DIVISION,
@@ -52,6 +54,7 @@ def strip_furniture(pages: Sequence[Page], body_size: float) -> tuple[list[Page]
     peers = dict(pair for edge in by_page.values() for pair in peers_of(edge, by_page))
     repeating = {row for row in peers if _repeats(row, peers[row], body_size, len(pages))}
     found: dict[int, list[Row]] = defaultdict(list)
+    edges = [_without_form(edge, peers, repeating, body_size) for edge in edges]
     peeled = [_peel(edge, peers, repeating, body_size) for edge in edges]
     furniture = {row for rows in peeled for row in rows}
     for edge, count in zip(edges, map(len, peeled), strict=True):
@@ -62,7 +65,9 @@ def strip_furniture(pages: Sequence[Page], body_size: float) -> tuple[list[Page]
             if not is_known or is_part_title(row.text) or case_of(row.text):
                 break
             count += 1
-        for row in _peel_scan(edge, count, by_page):
+        if len(pages) == 1:
+            count += len(stationery_rows(edge[count:], body_size))
+        for row in _peel_scan(edge, count, by_page, furniture, removed):
             found[row.page.number].append(row)
     stamps = _running_asides(pages)
     kept: list[Page] = []
@@ -190,6 +195,21 @@ def _repeats(row: Row, peers: list[Row], body_size: float, page_count: int) -> b
     return bool(copies) or (outermost and (bool(alike) or numbered)) or (paged and len(row.text) < 90)
 
 
+def _without_form(
+    edge: list[Row], peers: dict[Row, list[Row]], repeating: set[Row], body_size: float
+) -> list[Row]:
+    """Certificates filled in on one form are alike far past the margin. What is in the text's type is text."""
+    if len(edge) < 4 or not repeating.issuperset(edge):
+        return edge
+    if not (inner := edge[-1].inner) or not any(peer.inner == inner for peer in peers[edge[-1]]):
+        return edge
+    return list(takewhile(lambda row: not same_size(row.size, body_size) or _is_margin(row.text), edge))
+
+
+def _is_margin(text: str) -> bool:
+    return is_letterhead(text) or bool(_PAGE_NUMBER.fullmatch(text) or _NAMED_NUMBER.search(text))
+
+
 def _peel(edge: list[Row], peers: dict[Row, list[Row]], repeating: set[Row], body_size: float) -> list[Row]:
     """The rows of one edge that are furniture: a run from the outside that stands clear of the text."""
     count = 0
@@ -208,9 +228,9 @@ def _peel(edge: list[Row], peers: dict[Row, list[Row]], repeating: set[Row], bod
         elif not _fills_slot(row, others, agreeing, body_size):
             break
         everywhere = len(agreeing) == len(others) > 0 and row.depth < 0.09 * row.page.height
-        unlike_text = not same_size(row.size, body_size) or (
-            len(agreeing) > 1 and not ends_sentence(row.text)
-        )
+        # With one other page to go by, it may be a table's header, unless it is whole and in the margin.
+        sure = len(agreeing) > 1 or (len(row.spans) == 1 and row.depth < 0.07 * row.page.height)
+        unlike_text = not same_size(row.size, body_size) or (sure and not ends_sentence(row.text))
         number = _PAGE_NUMBER.fullmatch(row.text)
         cornered = number and number["word"] and row.depth < 0.05 * row.page.height
         counts = cornered or (number and any(row.offsets & peer.offsets for peer in agreeing))
@@ -219,18 +239,28 @@ def _peel(edge: list[Row], peers: dict[Row, list[Row]], repeating: set[Row], bod
     return edge[:count]
 
 
-def _peel_scan(edge: list[Row], count: int, by_page: dict[tuple[int, bool], list[Row]]) -> list[Row]:
+def _peel_scan(
+    edge: list[Row],
+    count: int,
+    by_page: dict[tuple[int, bool], list[Row]],
+    furniture: set[Row],
+    stamps: Sequence[Removed],
+) -> list[Row]:
     """The first `count` rows and those next that a scan repeats, though in another place and size."""
     for index, row in enumerate(edge[count : count + 4], count):
         if _PAGE_NUMBER.fullmatch(row.text):
             continue
         around = (by_page.get((row.page.number + step, row.top), ()) for step in (-2, -1, 1, 2))
-        if not any(row.is_scan_of(peer) for other in around for peer in other[: index + 2]):
+        likes = [peer for other in around for peer in other[: index + 2] if row.is_scan_of(peer)]
+        # The other pages may have lost theirs already, with a stamp.
+        near = (part.text for part in stamps if abs((part.page or 0) - row.page.number) <= 2)
+        stamped = row.page.scanned and any(map(row.reads_as, near))
+        if not (likes or stamped):
             break
         titled = is_part_title(row.text) or any(label.match(row.text) for label in (DIVISION, CLAUSE, ITEM))
         if titled or row.caption or _is_content(row) or ends_sentence(row.text):
             break
-        if row.detached:
+        if stamped or any(one.detached or one in furniture for one in (row, *likes)):
             count = index + 1
     return edge[:count]
 

@@ -133,7 +133,8 @@ def _page_forms(scene: Scene) -> set[int]:
     counts = Counter(form for _, form in scene.texts.values())
     main = {form for form, count in counts.items() if count >= 0.3 * len(scene.texts)}
     tall = (shape.rank for shape in scene.shapes if shape.box[3] - shape.box[1] > _PAGE_TALL)
-    return {-1} if -1 in main else {-1, *main.intersection(tall)}
+    # With no text outside them they are the page, however little of it they fill.
+    return {-1} if -1 in main else {-1, *(main.intersection(tall) if counts[-1] else main)}
 
 
 def strokes_of(scene: Scene, frame: Frame) -> list[Rule]:

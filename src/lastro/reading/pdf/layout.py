@@ -86,6 +86,8 @@ class Page:
     way: Way = "layout"
     # What OCR made of signatures and stains, which is in no span.
     scrawl: Sequence[str] = ()
+    # Where the later columns of the page before begin.
+    gutters: Sequence[float] = ()
 
 
 class Column(NamedTuple):

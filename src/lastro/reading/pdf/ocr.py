@@ -85,9 +85,10 @@ def recognise(picture: bytes, dpi: int, as_one_block: bool = False) -> Recogniti
     letters = sum(len(word.text) for word in words)
     # A signature is a few letters; more is handwriting, or print that was lost.
     lost = sum(len(word.text) for line in scrawl for word in line.words)
+    is_lost = lost > max(0.1 * letters, 25) or any(_is_among(line, kept, usual) for line in scrawl)
     return Recognition(
         _with_even_sizes(words),
-        doubtful=unsure > max(0.02 * letters, 12) or _confidence(kept) < 85 or lost > max(0.1 * letters, 25),
+        doubtful=unsure > max(0.02 * letters, 12) or _confidence(kept) < 85 or is_lost,
         score=sum(len(word.text) * (trust - 50) / 50 for word, trust in zip(words, trusts, strict=True)),
         asides=_asides([line for line in found if line.turned and _confidence([line]) >= 70]),
         scrawl=[line.text for line in scrawl],
@@ -137,6 +138,15 @@ def _is_scrawl(line: _Line, usual: float) -> bool:
         return False
     is_large = line.words[0].size > 1.6 * usual
     return _confidence([line]) < (75 if is_large else 50) or (is_large and not _MEANINGFUL.search(line.text))
+
+
+def _is_among(scrawl: _Line, lines: list[_Line], usual: float) -> bool:
+    """Whether it stands as a line of the text does: at its margin or indent, with others above and below."""
+    first = scrawl.words[0]
+    starts = [line.words[0] for line in lines]
+    steps = [start.y - first.y for start in starts if abs(start.y - first.y) < 6 * usual]
+    is_flush = sum(abs(start.left - first.left) < usual / 2 for start in starts) > 1
+    return first.size < 1.6 * usual and is_flush and min(steps, default=0) < 0 < max(steps, default=0)
 
 
 def _asides(lines: list[_Line]) -> list[str]:

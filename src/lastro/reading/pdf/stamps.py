@@ -60,6 +60,7 @@ _STAMP = re.compile(
             r"https?://\S{0,120}(?:ConsultaDocumento|/validacao|/validador)\S*$",
             r"Número (?:do documento|Verificador): \d{10}",
             r"C[óo]digo (?:de Controle do Documento:|[Vv]erificador:?) \w{6}",
+            r"Código de Verificação ?: ?\d{4}[A-Z]{3}\w{12}",  # the TJDFT's
             # Where it stands in the case file.
             r"\d\d/\d\d/\d{4}: [A-ZÀ-Ú]{4}.{0,200}\. Arq: ",
             r"Documento: \d{4,10} - (?:Inteiro Teor|.{3,60} - Site certificado)",

@@ -9,9 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image, ImageFilter
 
-from lastro.reading.pdf.layout import usual_size
+from lastro.reading.pdf.graphics import Box
+from lastro.reading.pdf.layout import Word, usual_size
 from lastro.reading.pdf.ocr import Recognition, recognise
-from lastro.reading.pdf.textlines import Print, find_print, ink_of
+from lastro.reading.pdf.textlines import Mask, Print, find_print, ink_of
 
 # In degrees. Tesseract copes with less, and turning a picture blurs it.
 _LEAST_SKEW = 0.4
@@ -93,7 +94,8 @@ def _missed(sheet: Image.Image, dpi: int, recognition: Recognition, layout: Layo
     """The lines of print that have no words. Tesseract skips some in silence, as if they were figures."""
     if not layout.is_print:
         return []
-    found = find_print(ink_of(np.asarray(sheet.reduce(_REDUCTION))))
+    ink = ink_of(np.asarray(sheet.reduce(_REDUCTION)))
+    found = find_print(ink)
     if found.sideways or not found.lines:
         return []
     scale = 72 / dpi * _REDUCTION
@@ -107,7 +109,33 @@ def _missed(sheet: Image.Image, dpi: int, recognition: Recognition, layout: Layo
             box = line.left - 2 * usual, line.y - 1.2 * usual, line.right + 2 * usual, line.y + 1.1 * usual
             start, top, end, bottom = (round(edge * _REDUCTION) for edge in box)
             missed.append((start, top, end, bottom))
+    for box in _uncovered(ink, recognition.words, scale, usual):
+        start, top, end, bottom = (round(edge * dpi / 72) for edge in box)
+        x, y = (start + end) / 2, (top + bottom) / 2
+        if not any(a < x < c and b < y < d for a, b, c, d in missed):
+            missed.append((start, top, end, bottom))
     return missed
+
+
+def _uncovered(ink: Mask, words: list[Word], scale: float, usual: float) -> Iterator[Box]:
+    """The lines amid the text with print that no word covers, such as one word or a short line, in points."""
+    rest = ink.copy()
+    for word in words:
+        edges = word.left - 1, word.y - 0.85 * word.size, word.right + 1, word.y + 0.25 * word.size
+        left, top, right, bottom = (max(round(edge / scale), 0) for edge in edges)
+        rest[top:bottom, left:right] = False
+    found, size = find_print(rest), usual_size(words)
+    for line in found.lines if not found.sideways else ():
+        left, right, y = line.left * scale, line.right * scale, (line.y + line.thickness / 2) * scale
+        near = [w for w in words if abs(w.y - y) < 3 * size and w.left < right and left < w.right]
+        beside = [w for w in words if abs(w.y - y) < size / 2]
+        for word in sorted(beside, key=lambda word: abs(word.left - left)):
+            if word.left < right + 2 * size and left - 2 * size < word.right:
+                left, right = min(left, word.left), max(right, word.right)
+        is_amid = any(w.y < y for w in near) and any(w.y > y for w in near)
+        # Capitals are thicker than the usual line, and a signature thicker still.
+        if line.thickness < 1.8 * usual and (is_amid or right - left > line.length * scale + size):
+            yield left - size / 2, y - 0.9 * size, right + size / 2, y + 0.3 * size
 
 
 def _only(sheet: Image.Image, boxes: list[_Pixels]) -> Image.Image:

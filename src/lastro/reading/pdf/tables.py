@@ -1,15 +1,17 @@
 """Gathers tables: runs of lines within one set of borders, or whose spans stand in the same columns."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import pairwise, takewhile
 
-from lastro.reading.pdf.layout import Block, Cell, Line, Rule, Span, extent
+from lastro.reading.pdf.layout import Block, Cell, Line, Rule, Span, extent, rows_of
 from lastro.reading.pdf.wording import BULLET, CAPTION, ITEM, PROVISION, SECTION_NUMBER, hangs, is_part_title
 
 _Track = tuple[float, float]
 # In lines. What is drawn back and forth over more is a table drawn column by column.
 _TALLEST_ROW = 10
+_FIGURE = re.compile(r"(?:R\$ ?)?[-(]?\d[\d.,]*\)? ?%?")
 
 
 def with_tables(lines: list[Line], rules: Sequence[Rule]) -> Iterator[Line | Block]:
@@ -79,7 +81,22 @@ def _bordered(run: list[Line]) -> Block:
     rows: list[list[list[Span]]] = [[[] for _ in range(int(width))] for _ in range(int(height))]
     for cell, span in placed:
         rows[cell.row][cell.column].append(span)
-    return _table(run, rows)
+    return _table(run, [part for row in rows for part in _unpacked(row)])
+
+
+def _unpacked(row: list[list[Span]]) -> list[list[list[Span]]]:
+    """Lines that each run from a name to a figure are rows of their own, though no rule parts them."""
+    filled = [index for index, cell in enumerate(row) if cell]
+    lines = rows_of(span for cell in row for span in cell)
+    if len(filled) < 2 or not all(len(line) == len(filled) and _is_entry(line) for line in lines):
+        return [row]
+    # By their order, as an upright border may be missing beside one of them.
+    return [[[line[filled.index(at)]] if cell else [] for at, cell in enumerate(row)] for line in lines]
+
+
+def _is_entry(line: list[Span]) -> bool:
+    name = line[0].text
+    return not name[:1].islower() and not hangs(name) and bool(_FIGURE.fullmatch(line[-1].text))
 
 
 def _table(run: list[Line], rows: list[list[list[Span]]]) -> Block:

@@ -21,6 +21,7 @@ from lastro.pipeline.stages.read.manifests import (
     manifests_for,
     with_choices,
 )
+from lastro.pipeline.stages.read.refusals import OUTDATED, mark_unread
 from lastro.pipeline.stages.removal import delete_listed, keep_text_if_alone, refusal_to_shrink
 from lastro.pipeline.views.page_flags import warnings_of
 from lastro.reading import OCR_READER_VERSION, READER_VERSION
@@ -68,6 +69,7 @@ def read_source(
     if identity.is_changed and not source.texts:
         _save_choices(vault, identity.known, request)
         yield from (failure(None, error) for error in source.results if isinstance(error, InputError))
+        mark_unread(catalog, source, identity.known, report)
         return
     for note in notes_on(identity):
         report.note(note)
@@ -85,6 +87,7 @@ def read_source(
     else:
         yield from _read(workspace, catalog, identity, request)
         delete_listed(workspace, catalog, dropped, report)
+        mark_unread(catalog, source, catalog.of_source(identity.name), report)
     passed_over += (found.path / member for member in source.passed_over)
 
 
@@ -211,6 +214,7 @@ def is_current(workspace: Workspace, source: SourceFile, known: list[Listing]) -
             and (extraction.reader_version == READER_VERSION or _keeps_its_ocr(extraction))
             and (manifest.removed or folder_state(workspace, manifest.slug).has_its_text)
             and not (_warns(extraction.messages, OCR_MISSING) and ocr_available())
+            and not _warns(extraction.messages, {OUTDATED})
         )
 
     return all(is_whole(workspace.state.head(listing.slug)) for listing in known)
