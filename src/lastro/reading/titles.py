@@ -227,7 +227,7 @@ def _list_name(lines: Lines) -> str | None:
 
 
 def _study_name(lines: Lines) -> str | None:
-    """Plain text has no large type, but a course's notes or a manual say what they are, beside their subject."""
+    """Plain text has no large type, but a course's notes or a manual say what they are, and of what."""
     opening = takewhile(_may_be_a_title, (wording for _, wording in lines[:3] if not is_letterhead(wording)))
     names = list(opening)
     place = next((at for at, name in enumerate(names[:2]) if _STUDY.search(name)), None)

@@ -61,6 +61,11 @@ def test_a_single_page_keeps_its_title_its_masthead_and_its_small_print(y, line)
     assert not read(at(y, line, size=8) + BODY).removed
 
 
+def test_a_letterhead_ends_at_the_first_wide_gap():
+    text = read(at(45, "PODER JUDICIÁRIO") + at(100, "Casa Civil") + BODY)
+    assert [part.text for part in text.removed] == ["PODER JUDICIÁRIO"]
+
+
 def test_certificates_on_one_form_keep_their_first_lines():
     form = [
         "Secretária",

@@ -153,17 +153,19 @@ def _is_interleaved(column: Sequence[Line], rules: Sequence[Rule]) -> bool:
 
 
 def _parts_a_word(column: Sequence[Line], rules: Sequence[Rule]) -> bool:
-    """Whether text from further right comes between the halves of a word that the first lines break."""
-    # In a table that happens in any row, but a table has a header above it.
-    return any(
-        len(line.spans) > 1
+    """Whether text from further right comes between the halves of broken words."""
+    places = [
+        place
+        for place, (line, below) in enumerate(pairwise(column))
+        if len(line.spans) > 1
         and not line.cell
         and line.spans[0].text.count(" ") >= 4
         and _BROKEN_WORD.search(line.spans[0].text)
         and below.text[0].islower()
         and not _is_ruled([(line.spans[0], line.spans[1])], rules)
-        for line, below in pairwise(column[:3])
-    )
+    ]
+    # In a table that may happen in a row, but a table has a header above it.
+    return len(places) > 1 or any(place < 2 for place in places)
 
 
 def _is_ruled(pairs: Sequence[tuple[Span, Span]], rules: Sequence[Rule]) -> bool:

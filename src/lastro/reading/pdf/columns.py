@@ -172,6 +172,16 @@ def _are_columns(left: list[Span], right: list[Span], rows: list[list[Span]], ba
         lone = len(right) == 1 and _WORD.search(right[0].text) and _is_at_top(left, right)
         if lone and extent(left)[1] < right[0].left and len(rows_of(left)) > 2 and _words_a_row(left) >= 3.5:
             return True
+    return _read_as_columns(left, right, apart)
+
+
+def _read_as_columns(left: list[Span], right: list[Span], apart: bool) -> bool:
+    """Judges by the wording, where neither the drawing nor the page's geometry tells."""
+    # The sentence at the foot of one goes on at the top of the other.
+    is_cut = left[-1].text.endswith("-") or hangs(left[-1].text)
+    goes_on = is_cut and right[0].text[:1].islower() and _is_at_top(left, right)
+    if goes_on and extent(left)[1] < extent(right)[0] and _is_prose(left):
+        return True
     widths = [end - start for start, end in (extent(left), extent(right))]
     if _is_prose(left) and _is_prose(right) and widths[0] > 0.28 * widths[1] and widths[1] > 0.6 * widths[0]:
         return True

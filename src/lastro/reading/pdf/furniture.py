@@ -198,7 +198,7 @@ def _repeats(row: Row, peers: list[Row], body_size: float, page_count: int) -> b
 def _without_form(
     edge: list[Row], peers: dict[Row, list[Row]], repeating: set[Row], body_size: float
 ) -> list[Row]:
-    """Certificates filled in on one form are alike far past the margin. What is in the text's type is text."""
+    """Certificates on one form are alike far past the margin. There, what is in the text's type is text."""
     if len(edge) < 4 or not repeating.issuperset(edge):
         return edge
     if not (inner := edge[-1].inner) or not any(peer.inner == inner for peer in peers[edge[-1]]):

@@ -84,11 +84,13 @@ class Scene(NamedTuple):
     texts: dict[int, tuple[int, int]]
     shapes: list[Shape]
     annotations: list[Annotation]
+    # The ranks of the forms that are drawn from the page's own corner, as a figure is not.
+    unmoved: set[int]
 
 
 def scene_of(page: pdfium.PdfPage) -> Scene:
     """Inside forms too, since a program that joins or stamps files wraps each page in one."""
-    scene = Scene({}, [], list(_annotations(page)))
+    scene = Scene({}, [], list(_annotations(page)), set())
     bounds = [ctypes.c_float() for _ in range(4)]
 
     def add(objects: list[int], form: int, placing: pdfium.PdfMatrix | None) -> None:
@@ -105,6 +107,8 @@ def scene_of(page: pdfium.PdfPage) -> Scene:
                     matrix = raw.FS_MATRIX()
                     raw.FPDFPageObj_GetMatrix(drawn, matrix)
                     own = pdfium.PdfMatrix.from_raw(matrix)
+                    if not placing and abs(own.e) + abs(own.f) < 1:
+                        scene.unmoved.add(rank)
                     add(_contents(drawn), rank, own.multiply(placing) if placing else own)
 
     own = calls.address(page.raw)
@@ -133,8 +137,7 @@ def _page_forms(scene: Scene) -> set[int]:
     counts = Counter(form for _, form in scene.texts.values())
     main = {form for form, count in counts.items() if count >= 0.3 * len(scene.texts)}
     tall = (shape.rank for shape in scene.shapes if shape.box[3] - shape.box[1] > _PAGE_TALL)
-    # With no text outside them they are the page, however little of it they fill.
-    return {-1} if -1 in main else {-1, *(main.intersection(tall) if counts[-1] else main)}
+    return {-1} if -1 in main else {-1, *(main & scene.unmoved.union(tall))}
 
 
 def strokes_of(scene: Scene, frame: Frame) -> list[Rule]:

@@ -36,7 +36,7 @@ def _letterhead(edge: Sequence[Row]) -> list[Row]:
         return []
     if any(GAZETTE.search(row.text) for row in edge):
         return []
-    return list(takewhile(_is_of_letterhead, edge))
+    return list(takewhile(_is_of_letterhead, _first_block(edge) or edge))
 
 
 def _is_of_letterhead(row: Row) -> bool:
@@ -48,13 +48,18 @@ def _is_of_letterhead(row: Row) -> bool:
 def _footer(edge: Sequence[Row], body_size: float) -> list[Row]:
     low = list(takewhile(lambda row: row.depth < _FOOT * row.page.height, edge))
     # Small print goes on from a line above, or opens with its mark, if it is a note or a clause.
-    block = next((low[: at + 1] for at, row in enumerate(low) if row.clearance > 1.8), [])
+    block = _first_block(low)
     if any(_is_text(row.text) for row in block):
         return []
     if any(_CONTACT.search(row.text) for row in block):
         return block
     is_small = all(row.size < 0.95 * body_size and not ends_sentence(row.text) for row in block)
     return block if is_small and any(char.isdigit() for row in block for char in row.text) else []
+
+
+def _first_block(rows: Sequence[Row]) -> list[Row]:
+    """The rows up to the first wide gap. With no such gap, none."""
+    return next(([*rows[: at + 1]] for at, row in enumerate(rows) if row.clearance > 1.8), [])
 
 
 def _is_text(text: str) -> bool:
