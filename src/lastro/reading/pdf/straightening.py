@@ -122,8 +122,8 @@ def _uncovered(ink: Mask, words: list[Word], scale: float, usual: float) -> Iter
     rest = ink.copy()
     for word in words:
         edges = word.left - 1, word.y - 0.85 * word.size, word.right + 1, word.y + 0.25 * word.size
-        left, top, right, bottom = (max(round(edge / scale), 0) for edge in edges)
-        rest[top:bottom, left:right] = False
+        start, top, end, bottom = (max(round(edge / scale), 0) for edge in edges)
+        rest[top:bottom, start:end] = False
     found, size = find_print(rest), usual_size(words)
     for line in found.lines if not found.sideways else ():
         left, right, y = line.left * scale, line.right * scale, (line.y + line.thickness / 2) * scale
