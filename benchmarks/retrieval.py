@@ -2,9 +2,9 @@
 
     python benchmarks/retrieval.py FOLDER [--work DIR] [--only SET]... [--variant NAME]... [--ablation]
 
-FOLDER holds `score.py`, `irpf-faq/`, `taxqa-statutes/` and `lener-br/`. Prints a Markdown table, and exits
-with 1 if a target is missed. Each figure is followed by that of the held-out half: every second question,
-from the second, on which no weight was tuned.
+FOLDER holds `score.py`, `irpf-faq/`, `taxqa-statutes/`, `oab-2fase/` and `lener-br/`. Prints a Markdown
+table, and exits with 1 if a target is missed. Each figure is followed by that of the held-out half: every
+second question, from the second, on which no weight was tuned.
 """
 
 import argparse
@@ -39,7 +39,7 @@ class Variant:
 
 SETS = (
     LabelledSet(
-        "irpf-faq", "corpus.jsonl", ("-k", "10"), "ranking", "ndcg@10", {"default": 0.7, "rerank": 0.75}
+        "irpf-faq", "corpus.jsonl", ("-k", "10"), "ranking", "ndcg@10", {"default": 0.75, "rerank": 0.78}
     ),
     LabelledSet(
         "taxqa-statutes",
@@ -47,8 +47,9 @@ SETS = (
         ("-k", "50", "--max-chars", "10000"),
         "context",
         "context_recall",
-        {"default": 0.5},
+        {"default": 0.54},
     ),
+    LabelledSet("oab-2fase", "corpus.jsonl", ("-k", "10"), "ranking", "ndcg@10", {"default": 0.52}),
     LabelledSet("headnotes", "corpus.jsonl", ("-k", "10"), "ranking", "ndcg@10"),
     LabelledSet("rulings", "corpus.jsonl", ("-k", "10"), "ranking", "ndcg@10"),
 )
@@ -57,6 +58,7 @@ VARIANTS = {
     "rerank": Variant(("--rerank",)),
     "keyword": Variant(("--mode", "keyword")),
     "dense": Variant(("--mode", "dense")),
+    "no-glossary": Variant(settings="[search]\nglossary = false\n"),
     "no-parent-child": Variant(settings="[chunking]\nparent_child = false\n"),
     "no-prefix": Variant(settings="[chunking]\nprefix = false\n", vault="no-prefix"),
 }
@@ -83,13 +85,20 @@ def labels_of(labelled: LabelledSet, folder: Path, work: Path) -> Path:
     return work / labelled.name
 
 
-def run_lastro(labelled: LabelledSet, labels: Path, work: Path, name: str) -> Path:
-    """The file of hits."""
+def ingested(labelled: LabelledSet, labels: Path, work: Path, name: str) -> Path:
+    """The vault of a set, with a variant's settings."""
     variant = VARIANTS[name]
-    vault, run = work / f"{labelled.name}-{variant.vault}", work / f"{labelled.name}-{name}.jsonl"
+    vault = work / f"{labelled.name}-{variant.vault}"
     vault.mkdir(parents=True, exist_ok=True)
     (vault / "lastro.toml").write_text(variant.settings, encoding="utf-8")
     python("-m", "lastro", "ingest", labels / labelled.documents, "--vault", vault)
+    return vault
+
+
+def run_lastro(labelled: LabelledSet, labels: Path, work: Path, name: str) -> Path:
+    """The file of hits."""
+    variant = VARIANTS[name]
+    vault, run = ingested(labelled, labels, work, name), work / f"{labelled.name}-{name}.jsonl"
     search = ("-m", "lastro", "search", "--vault", vault, "--json")
     # Fails without the model, where a hybrid search would go on and be scored on keywords alone.
     python(*search, "--mode", "dense", "imposto")

@@ -68,7 +68,8 @@ class LastroRetriever(BaseRetriever):
     ) -> list[Document]:
         _warn_of_unknown(options, (*OPTIONS, "verbose"))
         chosen = {name: options.get(name, getattr(self, name)) for name in OPTIONS}
-        return [_document(hit) for hit in self._index.search(query, **chosen)]
+        hits = self._index.search(query, **chosen)
+        return [_document(hit, found=hits.found, found_reason=str(hits.reason)) for hit in hits]
 
     async def _aget_relevant_documents(
         self, query: str, *, run_manager: AsyncCallbackManagerForRetrieverRun, **options: Any
@@ -87,6 +88,6 @@ def _warn_of_unknown(given: Iterable[str], known: Iterable[str]) -> None:
         )
 
 
-def _document(hit: Hit) -> Document:
+def _document(hit: Hit, **of_the_search: str) -> Document:
     fields = asdict(hit)
-    return Document(fields.pop("text"), metadata=fields.pop("metadata") | fields)
+    return Document(fields.pop("text"), metadata=fields.pop("metadata") | fields | of_the_search)

@@ -81,12 +81,15 @@ def _server(index: api.Index, vault: Path, masked: bool = True) -> MCPServer[Any
             str | None, Field(description="Search the law as of this day, such as 2015-12-31")
         ] = None,
     ) -> dict[str, Any]:
-        """Finds the articles, clauses and sections that answer a question, or that cite a provision."""
+        """Finds the articles, clauses and sections that answer a question, or that cite a provision.
+
+        `found` is `yes`, `doubtful` or `no`. With `no`, the hits are only the least bad: do not cite them.
+        """
         find = partial(index.search, k=k, mode=mode, rerank=rerank, max_chars=max_chars, as_of=as_of)
         with _explained():
             if masked:
-                return {"hits": masker.search(find, query=query, filters=filters)}
-            return {"hits": [asdict(hit) for hit in find(query, filters=filters)]}
+                return masker.search(find, query=query, filters=filters)
+            return find(query, filters=filters).to_json()
 
     @server.tool(annotations=PAYS)
     def ask(

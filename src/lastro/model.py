@@ -2,14 +2,18 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any, Literal, NamedTuple, Protocol
+
+from lastro.messages import code_of
 
 Kind = Literal["book", "statute", "contract", "decision", "conversation", "text"]
 Role = Literal["body", "toc", "bibliography", "paratext"]
 RemovalReason = Literal[
     "running_header", "page_number", "line_number", "struck_out", "navigation", "hidden", "scrawl"
 ]
+# The frontmatter that tells what a chunk is about. Other tags, such as `categoria`, fit much of any library.
+SUBJECT_FIELDS = ("instituto", "sub_instituto", "objeto_especifico", "tipo_contratual", "tags")
 # Whether the library answers a query.
 Answered = Literal["yes", "doubtful", "no"]
 # Whose words a passage of a decision is. `formal` is its caption, signatures and certificates.
@@ -268,18 +272,20 @@ class Surroundings:
 
 @dataclass(frozen=True)
 class Absent:
-    """A citation of the query that no document in view is or cites.
+    """A citation of the query whose text no document in view has.
 
     Attributes:
         id, text: Its id, such as `lei-8078-1990:art-49`, and how the query spells it.
         wording: The official wording, if `lastro reference update` has downloaded it.
         origin: The address of that wording.
+        warning: Why `verify` flags the citation, if it does: it is revoked, or does not exist.
     """
 
     id: str
     text: str
     wording: str | None = None
     origin: str | None = None
+    warning: str | None = None
 
 
 class Hits(list[Hit]):
@@ -300,3 +306,8 @@ class Hits(list[Hit]):
     ) -> None:
         super().__init__(hits)
         self.found, self.reason, self.absent = found, reason, list(absent)
+
+    def to_json(self) -> dict[str, Any]:
+        """As `lastro search --json` and the API give it."""
+        listed = {"absent": list(map(asdict, self.absent)), "hits": list(map(asdict, self))}
+        return {"found": self.found, "reason": str(self.reason), "code": code_of(self.reason), **listed}

@@ -5,10 +5,10 @@ import random
 import re
 
 from lastro.embedding import model_dimensions
-from lastro.embedding.keywords import query_keywords
 from lastro.settings import load_settings
 from lastro.stores.contract import FILTER_FIELDS, Selection
 from lastro.stores.graph import open_graph
+from tests.search.typed import query_keywords
 
 _TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?(?:\+00:00|Z)")
 _VERSION = re.compile(r"\bver=\d+")

@@ -1,6 +1,5 @@
 import pytest
 
-from lastro.embedding.keywords import query_keywords
 from lastro.model import Point
 from lastro.settings import load_settings
 from lastro.stores.graph import open_graph
@@ -8,6 +7,7 @@ from tests.crashes import changes
 from tests.crashes.harness import Run, repeated_calls, sequence
 from tests.crashes.holdings import belonging_to, lost
 from tests.crashes.state import differences, state_of
+from tests.search.typed import query_keywords
 from tests.user import LEASE, edit
 
 

@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lastro.embedding.keywords import passage_keywords, query_keywords, terms
+from lastro.embedding.keywords import passage_keywords, terms
 from lastro.model import Passage, Unit
+from tests.search.typed import query_keywords
 
 INFLECTIONS = """
     cláusula/cláusulas penal/penais real/reais ação/ações obrigação/obrigações execução/execuções

@@ -73,7 +73,7 @@ def topic_model(monkeypatch):
 
 @pytest.fixture
 def settings(tmp_path):
-    return Settings(vault=tmp_path)
+    return Settings(vault=tmp_path, search={"glossary": False})
 
 
 @pytest.fixture

@@ -8,7 +8,9 @@ from lastro.errors import LastroError, ModelUnavailableError, UsageError
 from lastro.model import Hit
 from lastro.search import MODES, encode_query, facets, hits, query, search
 from lastro.search.ranking import dense_weight
-from lastro.settings import SearchSettings, Settings
+from lastro.search.weighing import weigh
+from lastro.settings import Settings
+from lastro.settings.embedding import FIRST_MODEL
 from lastro.stores import FILTER_FIELDS, open_store
 
 
@@ -289,7 +291,16 @@ def test_a_passage_that_waits_for_its_dense_vector_is_not_penalised(add, find):
     ],
 )
 def test_the_model_counts_for_less_with_search_terms_than_with_a_question(query, setting, weight):
-    assert dense_weight(query, SearchSettings(dense_weight=setting)) == pytest.approx(weight)
+    settings = Settings(vault=".", search={"dense_weight": setting})
+    assert dense_weight(weigh(query, settings), settings) == pytest.approx(weight)
+
+
+def test_the_model_that_was_not_trained_for_search_counts_for_less():
+    def weight(model):
+        settings = Settings(vault=".", embedding={"model": model})
+        return dense_weight(weigh("Cabe multa?", settings), settings)
+
+    assert weight(FIRST_MODEL) == 0.25 < weight("default")
 
 
 def test_a_frontmatter_may_make_a_list_of_the_id(add, find):
@@ -306,3 +317,11 @@ def test_another_decision_or_record_comes_before_more_of_the_same(add, find, fie
     add("a", "Multa mantida.", unit=1, **fields)
     add("b", "Multa reduzida pelo juiz.", **fields)
     assert "".join(hit.document for hit in find("multa", mode="keyword")) == order
+
+
+def test_the_courts_own_words_come_before_what_it_quotes(add, find):
+    add("quoting", "Multa diária.", voice="quotation")
+    add("holding", "Multa diária devida.", voice="holding")
+    assert documents(find("multa diária")) == ["holding", "quoting"]
+    either = {"voice": ["holding", "quotation"]}
+    assert documents(find("multa diária", filters=either)) == ["quoting", "holding"]

@@ -48,3 +48,9 @@ def test_without_the_reranker_the_search_fails_with_the_cure(add, store, tmp_pat
     settings = Settings(vault=tmp_path, search={"reranker": str(tmp_path)})
     with pytest.raises(ModelUnavailableError, match=r"no config\.json\. Search without reranking"):
         search(store, settings, "multa", rerank=True)
+
+
+def test_the_text_of_a_law_keeps_its_place(add, order):
+    add("law", "Multa diária do fiador, em juízo.", kind="statute")
+    before = [document for document, _ in order("multa diária")]
+    assert order("multa diária", rerank=True)[before.index("law")] == ("law", False)

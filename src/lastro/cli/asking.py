@@ -72,6 +72,7 @@ class _Printer:
         yield from (f"{self._filled(note)}\n" for note in opening)
         for absent in answer.absent:
             yield self._filled(Message("answers.absent", citation=absent.text))
+            yield from self._warnings([absent.warning] if absent.warning else [])
             if absent.wording:
                 yield self._filled(Message("answers.official_wording", origin=absent.origin))
                 yield self._filled(absent.wording, 3)

@@ -7,7 +7,6 @@ import textwrap
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,7 +14,7 @@ from lastro.cli.options import Commands
 from lastro.cli.output import pages_label, show, show_error, show_json
 from lastro.cli.values import pathname, positive, words
 from lastro.errors import InputError, UsageError
-from lastro.model import Hit
+from lastro.model import Hits
 
 if TYPE_CHECKING:
     from lastro.settings import Settings
@@ -23,6 +22,7 @@ if TYPE_CHECKING:
 LINE_WIDTH = 100
 # The id of a query that was given on the command line.
 ONLY_QUERY = "q1"
+FOUND = {"doubtful": "Doubtful.", "no": "Not found."}
 # The other voices have a warning.
 VOICES = {
     "holding": "the court's own words",
@@ -94,7 +94,7 @@ def search(settings: Settings, arguments: Namespace) -> int:
                 as_of=day_of(arguments.as_of, "--as-of"),
             )
             if arguments.json:
-                show_json({"query_id": query_id, "hits": [asdict(hit) for hit in hits]})
+                show_json({"query_id": query_id, **hits.to_json()})
             else:
                 show([f"{query_id}: {text}", ""] if arguments.queries else [])
                 show(_lines(hits))
@@ -134,19 +134,32 @@ def _read_queries(path: Path) -> Iterator[tuple[str, str] | InputError]:
             yield str(record["_id"]), text
 
 
-def _lines(hits: list[Hit]) -> Iterator[str]:
+def _lines(hits: Hits) -> Iterator[str]:
     if not hits:
         yield "No hits."
+    if hits.found != "yes" and (hits or hits.absent):
+        yield from (textwrap.fill(f"{FOUND[hits.found]} {hits.reason}", LINE_WIDTH), "")
+    for absent in hits.absent:
+        yield from [f"warning: {absent.text}: {absent.warning}", ""] if absent.warning else []
+        if absent.wording:
+            yield f"{absent.text}, in the official wording ({absent.origin}):"
+            yield from (*map(_indented, absent.wording.splitlines()), "")
     for rank, hit in enumerate(hits, 1):
         count = hit.metadata["count"] if "likeness" in hit.metadata else 1
         yield f"{rank}. {hit.title}" + (f" (said {count} times)" if count > 1 else "")
         yield f"   {hit.source}{pages_label(hit.pages)} (document {hit.document}, score {hit.score:.2f})"
         yield f"   reference: {hit.reference}"
-        yield textwrap.fill(
-            " ".join(hit.passage.split()), LINE_WIDTH, initial_indent="   ", subsequent_indent="   "
-        )
+        yield _indented(hit.passage)
+        why = hit.metadata["why"]
+        yield from (_indented(f"glossary: {one['term']} → {one['wording']}") for one in why.get("added", ()))
+        if lenders := [one["document"] for one in why.get("lent_by", ())]:
+            yield _indented(f"cited for this by: {', '.join(lenders)}")
         if voice := VOICES.get(str(hit.metadata.get("voice"))):
             yield f"   voice: {voice}"
         if "revoked_law" in hit.metadata or "warning_codes" in hit.metadata:
             yield from (f"   warning: {warning}" for warning in hit.metadata.get("warnings", []))
         yield ""
+
+
+def _indented(text: str) -> str:
+    return textwrap.fill(" ".join(text.split()), LINE_WIDTH, initial_indent="   ", subsequent_indent="   ")

@@ -7,7 +7,7 @@ frequency at query time. So a vector depends on its own unit alone, and never on
 import re
 import zlib
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
 from itertools import pairwise
 
@@ -30,6 +30,8 @@ TYPICAL_LENGTH = 60  # in terms so weighted; stands for the corpus's average
 # since Qdrant keeps a list in memory for each, and a large corpus has millions of pairs.
 PAIR_WEIGHT = 0.2
 PAIR_INDICES = 2**18
+# What the words of a tag share. A word of the passage itself has about 1.3, and a tag is a whole chunk's.
+TAG_WEIGHT = 0.8
 
 # Without accents. "Bem" and "estado" are nouns in law, and "não" and "sem" turn a rule round: they count.
 STOP_WORDS = frozenset(
@@ -100,8 +102,8 @@ ACCENTED = (
 )
 
 
-def passage_keywords(passage: Passage, chunk_text: str) -> KeywordVector:
-    """The vector that is indexed for a passage of this chunk."""
+def passage_keywords(passage: Passage, chunk_text: str, tags: Iterable[str] = ()) -> KeywordVector:
+    """The vector that is indexed for a passage of this chunk, which has these spellings of its tags."""
     in_unit = _counts(chunk_text[passage.unit.start : passage.unit.end])
     counts = {term: UNIT_WEIGHT * count for term, count in in_unit.items()}
     own = terms(passage.text)
@@ -111,13 +113,13 @@ def passage_keywords(passage: Passage, chunk_text: str) -> KeywordVector:
         counts[term] = counts.get(term, 0) + PREFIX_WEIGHT * count
     damping = SATURATION * sum(counts.values()) / TYPICAL_LENGTH
     words = {term: PRESENCE + count * (SATURATION + 1) / (count + damping) for term, count in counts.items()}
-    return _vector(words, own, 1.0)
-
-
-def query_keywords(text: str) -> KeywordVector:
-    """The vector of a query. It is empty if the query has only stop words and punctuation."""
-    words = terms(text)
-    return _vector(dict.fromkeys(words, 1.0), words, PAIR_WEIGHT)
+    pairs = dict.fromkeys(pairwise(own), 1.0)
+    tagged: dict[str, float] = {}
+    for tag in map(_tag_terms, tags):
+        tagged |= {term: max(tagged.get(term, 0), TAG_WEIGHT / len(tag)) for term in tag}
+        pairs |= dict.fromkeys(pairwise(tag), 1.0)
+    words |= {term: words.get(term, 0) + weight for term, weight in tagged.items()}
+    return keyword_vector(words, pairs)
 
 
 def terms(text: str) -> list[str]:
@@ -129,6 +131,11 @@ def terms(text: str) -> list[str]:
 @lru_cache(maxsize=16)  # the passages of a unit come one after another
 def _counts(text: str) -> Mapping[str, int]:
     return Counter(terms(text))
+
+
+@lru_cache(maxsize=4096)
+def _tag_terms(tag: str) -> tuple[str, ...]:
+    return tuple(terms(tag))
 
 
 def plain_spelling(text: str) -> str:
@@ -157,11 +164,10 @@ def _compiled(rules: tuple[tuple[str, str], ...]) -> list[tuple[re.Pattern[str],
     return [(re.compile(ending + "$"), replacement) for ending, replacement in rules]
 
 
-def _vector(weights: Mapping[str, float], in_order: list[str], pair_weight: float) -> KeywordVector:
+def keyword_vector(weights: Mapping[str, float], pairs: Mapping[tuple[str, str], float]) -> KeywordVector:
+    """From the weight of each term, and of each two in a row."""
     # Qdrant refuses a repeated index, which two terms with one hash would give.
-    by_index = {
-        zlib.crc32(f"{one} {other}".encode()) % PAIR_INDICES: pair_weight for one, other in pairwise(in_order)
-    }
+    by_index = {zlib.crc32(" ".join(pair).encode()) % PAIR_INDICES: weight for pair, weight in pairs.items()}
     by_index |= {zlib.crc32(term.encode()): weight for term, weight in weights.items()}
     indices = sorted(by_index)
     return KeywordVector(indices, [by_index[index] for index in indices])

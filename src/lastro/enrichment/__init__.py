@@ -4,6 +4,7 @@ from lastro.enrichment.fields import FIELDS, JSON_SCHEMA
 from lastro.enrichment.parts import combine
 from lastro.enrichment.prompt import enrichment_prompt, requests_for
 from lastro.enrichment.reply import validate_reply
+from lastro.enrichment.tags import tag_spellings
 from lastro.enrichment.vocabulary import Vocabulary, load_vocabulary
 
 __all__ = [
@@ -14,5 +15,6 @@ __all__ = [
     "enrichment_prompt",
     "load_vocabulary",
     "requests_for",
+    "tag_spellings",
     "validate_reply",
 ]

@@ -58,6 +58,12 @@ class Vocabulary:
         """The frontmatter with its terms mapped, and all else as it was."""
         return {field: self._mapped(field, value) for field, value in fields.items()}
 
+    def spellings_of(self, field: str, term: str) -> list[str]:
+        """The term and its synonyms. A person's own tag has those of the institute that it names."""
+        name = _LIST_OF.get(field, "instituto")
+        listed = self._term(name, snake_case(term))
+        return list(dict.fromkeys([term, *(self._synonyms[name, listed] if listed else ())]))
+
     def unknown(self, fields: Mapping[str, Any]) -> list[tuple[str, str]]:
         """Each field and term of this frontmatter that the vocabulary lacks."""
         found = (
@@ -88,6 +94,14 @@ class Vocabulary:
         if not term and name in _REDUNDANT and (shorter := _REDUNDANT[name].sub("", spelling)) != spelling:
             term = self.spellings[name].get(shorter) or self._stems[name].get(stem(shorter))
         return term
+
+    @cached_property
+    def _synonyms(self) -> dict[tuple[str, str], list[str]]:
+        synonyms: dict[tuple[str, str], list[str]] = {}
+        for name, spellings in self.spellings.items():
+            for spelling, term in sorted(spellings.items()):
+                synonyms.setdefault((name, term), []).append(spelling)
+        return synonyms
 
     @cached_property
     def _stems(self) -> dict[str, dict[str, str | None]]:

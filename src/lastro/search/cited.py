@@ -33,23 +33,36 @@ class Tier:
     most: int | None = None
 
 
-def tiers_for(query: str, among: Selection, settings: Settings) -> list[Tier]:
-    """The groups that come first: a case's holding, the provisions, and for a bare citation what cites it."""
+@dataclass(frozen=True)
+class Cited:
+    """A query and its citations. `is_bare` if it says little else."""
+
+    query: str
+    citations: Sequence[Citation] = ()
+    is_bare: bool = False
+
+
+def cited_in(query: str, settings: Settings) -> Cited:
     if not re.search(r"\d", query):
-        return []
+        return Cited(query)
     citations = find_in_query(query, load_reference(settings))
     # An article of no known law is another article in each text that cites one so.
     citations = [citation for citation in citations if not citation.id.startswith(UNKNOWN_LAW)]
-    ids = list(dict.fromkeys(citation.id for citation in citations))
-    articles = list(map(provision_of, ids))
-    laws = [id for id, article in zip(ids, articles, strict=True) if not article]
     cited = {position for citation in citations for position in range(citation.start, citation.end)}
     beside = "".join(" " if position in cited else character for position, character in enumerate(query))
+    return Cited(query, citations, bool(citations) and len(set(terms(beside))) <= WORDS_BESIDE)
+
+
+def tiers_for(cited: Cited, among: Selection) -> list[Tier]:
+    """The groups that come first: a case's holding, the provisions, and for a bare citation what cites it."""
+    ids = list(dict.fromkeys(citation.id for citation in cited.citations))
+    articles = list(map(provision_of, ids))
+    laws = [id for id, article in zip(ids, articles, strict=True) if not article]
     wanted: list[tuple[str, list[str], int | None]] = [("provision", list(filter(None, articles)), None)]
-    if len(set(terms(beside))) <= WORDS_BESIDE:
+    if cited.is_bare:
         wider = [article for article in articles if article and article not in ids]
         wanted += [("provision", laws, UNITS_OF_A_LAW), ("cites", ids, None), ("cites", wider, None)]
-    holdings = _case_tiers(query, citations, among)
+    holdings = _case_tiers(cited.query, cited.citations, among)
     if holdings and not {"voice", "unit_voice"} & among.any_of.keys():
         # A case's own certificates cite it, and say nothing of it.
         among = replace(among, none_of={**among.none_of, "unit_voice": ["formal"]})
@@ -67,6 +80,12 @@ def _case_tiers(query: str, citations: Sequence[Citation], among: Selection) -> 
     keys = sorted({key for case in cases for key in case})
     most = UNITS_OF_A_CASE * len(cases)
     return [Tier("case", among.having(HOLDING_OF, [key + rank for key in keys]), most) for rank in RANKS]
+
+
+def holding_keys(query: str, case: Citation) -> list[str]:
+    """What the units of the query's cited case are filed under."""
+    cases = _cases_in(query[: case.end], [case])
+    return [key + rank for keys in cases[-1:] for key in keys for rank in RANKS]
 
 
 def _cases_in(query: str, citations: Sequence[Citation]) -> list[list[str]]:

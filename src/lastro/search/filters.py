@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 from typing import get_args
 
 from lastro.amounts import amount
@@ -12,7 +13,7 @@ from lastro.model import Kind, Role, Voice
 from lastro.search.query import as_indexed
 from lastro.settings.metadata import Scalar
 from lastro.stores import FILTER_FIELDS, Selection
-from lastro.stores.contract import RANGE_FIELDS, STORED_AS, Bound, Values
+from lastro.stores.contract import IN_FOLDERS, RANGE_FIELDS, STORED_AS, Bound, Values
 from lastro.stores.own_fields import as_keyword
 
 FIXED_VALUES = {
@@ -22,6 +23,7 @@ FIXED_VALUES = {
     "unit_voice": get_args(Voice),
     "revoked_law": ("yes", "no", "unchecked"),
 }
+PARTING = ("role", IN_FOLDERS, "tags", "partes")
 WHOLE_NUMBER = re.compile(r"-?[0-9]{1,18}")  # fits Qdrant's 64 bits
 NUMBER = re.compile(r"-?(?:[0-9]{1,18}(?:[.,][0-9]*)?|[.,][0-9]+)(?:e-[0-9]+)?")
 DOTTED_NUMBER = re.compile(r"[0-9]{1,3}(?:\.[0-9]{3})+(?:[-/][0-9A-Z]+)?")
@@ -45,7 +47,16 @@ def selection_for(filters: Mapping[str, object], own: Collection[str] = ()) -> S
             within += [_bound(comparison[1], comparison[2], value) for value in _listed(name, wanted)]
         else:
             any_of[STORED_AS.get(name, name)] = _values(name, wanted, own)
-    return Selection(any_of, within=within)
+    return Selection(any_of, within=tuple(within))
+
+
+def in_sight(among: Selection) -> Selection:
+    """What the searcher could have asked for: the selection less the filters that only pick a kind of text.
+
+    The others, and the user's own fields, may part one client from another.
+    """
+    kept = {name: v for name, v in among.any_of.items() if name in PARTING or name not in FILTER_FIELDS}
+    return replace(among, any_of=kept, within=())
 
 
 def check_field(name: str, own: Collection[str]) -> None:

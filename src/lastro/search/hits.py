@@ -6,21 +6,24 @@ from dataclasses import replace
 from datetime import date
 from typing import Literal, get_args
 
-from lastro.embedding.keywords import query_keywords, terms
 from lastro.errors import LastroError, UsageError
 from lastro.messages import Message
-from lastro.model import Hit, Hits, KeywordVector
+from lastro.model import Hits, KeywordVector
+from lastro.search.absent import asks_for_what_is_absent, lacking
 from lastro.search.budget import Found, within_budget
-from lastro.search.cited import tiers_for
+from lastro.search.cited import Tier, cited_in, tiers_for
 from lastro.search.current import Current
 from lastro.search.distinct import count_alike, distinct
-from lastro.search.filters import check_positive, selection_for
+from lastro.search.explaining import explain
+from lastro.search.filters import check_positive, in_sight, selection_for
+from lastro.search.found import READ_HITS, verdict_by_citations, verdict_by_match
 from lastro.search.index_model import following_the_index
-from lastro.search.matches import matched_spans
+from lastro.search.lending import with_loans
 from lastro.search.query import clean_query, dense_vector, dense_vector_if_possible, warn_of_keywords_only
-from lastro.search.ranking import POOL, RankedUnit, Ranker, dense_weight
+from lastro.search.ranking import POOL, RankedUnit, Ranker, Ranking, dense_weight
 from lastro.search.reranking import reranked
 from lastro.search.warnings import judge_by_day
+from lastro.search.weighing import weigh
 from lastro.settings import Settings
 from lastro.stores import VectorStore
 
@@ -70,41 +73,45 @@ def search(
     if store.is_empty():
         raise LastroError(Message("search.nothing_indexed", vault=settings.vault))
 
-    keywords = KeywordVector([], []) if mode == "dense" else query_keywords(query)
+    weighed = weigh(query, settings)
+    keywords = KeywordVector([], []) if mode == "dense" else weighed.keywords
     # The model works on one core while the keywords are looked up on another.
     with ThreadPoolExecutor(1) as thread:
-        dense = thread.submit(_embedder(store, settings, mode), query, settings)
+        dense = thread.submit(_embedder(store, settings, mode), weighed.to_embed, settings)
         wait([dense], HEAD_START_SECONDS)
-        ranker = Ranker(store, settings, keywords, dense.result, dense_weight(query, settings.search))
-        cited = [
-            [
-                unit._replace(why={"citation": tier.field})
-                for unit in current.served(ranker.rank_all(tier.among, min(max(DEPTH, 4 * k), DEEPEST)))[
-                    : tier.most
-                ]
-            ]
-            for tier in ([] if mode == "dense" else tiers_for(query, among, settings))
-        ]
-        found = _best(ranker, current, cited, max(k, settings.search.rerank_depth) if rerank else k)
-    if rerank:
-        found = reranked(query, found, settings.search)[:k]
+        ranker = Ranker(store, settings, keywords, dense.result, dense_weight(weighed, settings))
+        cited = cited_in(query, settings)
+        lacks = lacking(store, cited, in_sight(among), settings)
+        tiers = [] if mode == "dense" else [_tier(ranker, current, one, k) for one in tiers_for(cited, among)]
+        is_lost = asks_for_what_is_absent(cited, lacks)
+
+        def ranked(reach: int) -> Ranking:
+            units, is_complete = ranker.rank(among, depth := max(DEPTH, reach), reach)
+            units = with_loans(units, ranker, among, depth, is_shown)
+            # Whoever asks for an article that is not there is not helped by its namesakes in other laws.
+            units = [unit for unit in units if not (is_lost and ranker.place_of(unit).get("provision"))]
+            return Ranking(_stacked([*filter(None, tiers), current.served(units)]), is_complete or is_lost)
+
+        wanted = max(k, READ_HITS, settings.search.rerank_depth if rerank else 0)
+        found = _best(ranked, wanted, store, settings)
+    best = [one.hit for one in found]
+    verdict = verdict_by_citations(
+        verdict_by_match(weighed, best, ranker, among, DEPTH), best, lacks, is_lost
+    )
+    found = (reranked(query, found, settings.search) if rerank else found)[:k]
     count_alike(store, found, among)
     if as_of:
         judge_by_day([one.hit for one in found], as_of, settings)
     current.explain([one.hit for one in found])
     hits = [one.hit for one in found] if max_chars is None else within_budget(found, max_chars)
-    _mark_words(hits, query)
-    return (
-        Hits(hits, "yes", Message("search.answered")) if hits else Hits([], "no", Message("search.no_hits"))
-    )
+    explain(hits, weighed, settings)
+    note = Message("search.keywords_only") if mode == "hybrid" and dense.result() is None else None
+    return Hits(hits, verdict.found, verdict.reason.then(note), [one.absent for one in lacks])
 
 
-def _mark_words(hits: list[Hit], query: str) -> None:
-    wanted = set(terms(query))
-    for hit in hits:
-        spans = matched_spans(hit.text, wanted)
-        words = list(dict.fromkeys(hit.text[start:end].lower() for start, end in spans))
-        hit.metadata["why"] |= {"words": words, "spans": spans}
+def _tier(ranker: Ranker, current: Current, tier: Tier, k: int) -> list[RankedUnit]:
+    units = current.served(ranker.rank_all(tier.among, min(max(DEPTH, 4 * k), DEEPEST)))
+    return [unit._replace(why={"citation": tier.field}) for unit in units[: tier.most]]
 
 
 def _embedder(
@@ -119,13 +126,12 @@ def _embedder(
     return lambda *_: None
 
 
-def _best(ranker: Ranker, current: Current, cited: list[list[RankedUnit]], k: int) -> list[Found]:
+def _best(ranked: Callable[[int], Ranking], k: int, store: VectorStore, settings: Settings) -> list[Found]:
+    """Reads further down the passages until they hold `k` distinct units."""
     reach = min(DEPTH, max(POOL, PASSAGES_A_HIT * k))
     while True:
-        ranking = ranker.rank(current.among, max(DEPTH, reach), reach)
-        found = distinct(
-            ranker.store, _stacked([*filter(None, cited), current.served(ranking.units)]), k, ranker.settings
-        )
+        ranking = ranked(reach)
+        found = distinct(store, ranking.units, k, settings)
         if len(found) == k or ranking.is_complete:
             return found
         reach = min(4 * reach, DEPTH) if reach < DEPTH else 4 * reach

@@ -12,10 +12,10 @@ NUMBER = re.compile(r"\d+(?:[.,]\d+)*(?:\.?[ºª°])?(?:-?[A-Za-z]\b)?")
 FOLDED = bytes(ord(plain_spelling(chr(byte))[:1].encode("latin-1", "replace") or b" ") for byte in range(256))
 
 
-def matched_spans(text: str, wanted: Set[str]) -> list[list[int]]:
-    """The start and end of each word of the text that has one of these terms."""
-    found = {match.span() for match in _candidates(text, wanted) if _term(match[0]) in wanted}
-    return [[*span] for span in sorted(found)]
+def matched_spans(text: str, wanted: Set[str]) -> dict[tuple[int, int], str]:
+    """The start and end of each word of the text that has one of these terms, in order, with that term."""
+    found = {match.span(): term for match in _candidates(text, wanted) if (term := _term(match[0])) in wanted}
+    return dict(sorted(found.items()))
 
 
 def _candidates(text: str, wanted: Set[str]) -> Iterator[re.Match[str]]:
@@ -31,5 +31,5 @@ def _candidates(text: str, wanted: Set[str]) -> Iterator[re.Match[str]]:
 
 
 @lru_cache(maxsize=100_000)
-def _term(word: str) -> str | None:
-    return next(iter(terms(word)), None)
+def _term(word: str) -> str:
+    return next(iter(terms(word)), "")

@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lastro.embedding import load_encoder
-from lastro.embedding.keywords import query_keywords
 from lastro.errors import ModelUnavailableError, UsageError
 from lastro.messages import Message
 from lastro.model import KeywordVector
+from lastro.search.weighing import weigh
 from lastro.settings import Settings
 
 logger = logging.getLogger(__name__)
@@ -33,8 +33,8 @@ class QueryVectors(NamedTuple):
 
 def encode_query(text: str, settings: Settings) -> QueryVectors:
     """Both vectors of a query, by the encoders that indexed the passages."""
-    text = clean_query(text)
-    return QueryVectors(dense_vector_if_possible(text, settings), query_keywords(text))
+    query = weigh(clean_query(text), settings)
+    return QueryVectors(dense_vector_if_possible(query.to_embed, settings), query.keywords)
 
 
 def clean_query(text: str) -> str:

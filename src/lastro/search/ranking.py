@@ -6,19 +6,29 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from lastro.model import KeywordVector
-from lastro.settings import SearchSettings, Settings
+from lastro.search.weighing import WeighedQuery
+from lastro.settings import Settings
+from lastro.settings.embedding import FIRST_MODEL
 from lastro.stores import Selection, VectorStore
 from lastro.stores.contract import Payload
 
-PLACE_FIELDS = ("document", "kind", "_id", "chunk_id", "unit", "start", "end", "passage_start", "first_point")
+PLACE_FIELDS = (
+    *("document", "kind", "_id", "chunk_id", "unit", "start", "end", "passage_start", "first_point"),
+    *("voice", "provision", "cites"),
+)
 # The best passages, which are weighed closely. Most of a query's time would go on reading more of them.
 POOL = 30
 # A unit's opening states its subject: the caput of an article, the thesis of a headnote.
 OPENING_WEIGHT = 0.6
 # Who searches case law, or records, wants several of them. A further unit of one counts for this much.
 REPEAT_WEIGHT = 0.7
-# The model was trained on sentences, and reads a row of search terms less well.
-TERMS_DISCOUNT = 0.5
+# Who asks of a decision wants what the court held, sooner than what it reports, quotes or certifies.
+VOICE_WEIGHTS = {"separate_opinion": 0.85, "report": 0.75, "quotation": 0.7, "dissent": 0.7, "formal": 0.4}
+DENSE_WEIGHT = 0.48
+# That model was trained on paraphrases, and not for search.
+DENSE_WEIGHTS = {FIRST_MODEL: 0.25}
+# Models are trained on short questions. They read a row of search terms less well, and a whole case too.
+OTHER_FORM_DISCOUNT = 0.5
 QUESTION = re.compile(
     r"\?|^\W*(?:como|qual|quais|quando|quant[oa]s?|quem|onde|(?:o|por|em|de) que)\b", re.IGNORECASE
 )
@@ -40,10 +50,29 @@ class Ranking(NamedTuple):
     is_complete: bool  # a deeper look would find no more
 
 
-def dense_weight(query: str, settings: SearchSettings) -> float:
+class Fusion(NamedTuple):
+    """The best passages by each vector."""
+
+    scores: Scores
+    # Each vector's part of them, from 0 to 1.
+    parts: Mapping[str, Scores]
+    is_complete: bool
+    # As the store gave them: the best BM25 score, and the best and the last cosine.
+    best_keywords: float
+    cosines: tuple[float, float] | None
+
+
+def is_norm(payload: Mapping[str, object]) -> bool:
+    """Whether the unit is the text of a law, a súmula or a tema."""
+    return bool(payload.get("provision")) or payload.get("kind") == "statute"
+
+
+def dense_weight(query: WeighedQuery, settings: Settings) -> float:
     """The dense vector's share of a passage's score."""
-    weight = settings.dense_weight * (1 if QUESTION.search(query) else TERMS_DISCOUNT)
-    return weight / (weight + 1 - settings.dense_weight)
+    if (full := settings.search.dense_weight) is None:
+        full = DENSE_WEIGHTS.get(settings.embedding.model, DENSE_WEIGHT)
+    weight = full * (1 if QUESTION.search(query.text) and not query.is_long else OTHER_FORM_DISCOUNT)
+    return weight / (weight + 1 - full)
 
 
 @dataclass(frozen=True)
@@ -56,38 +85,64 @@ class Ranker:
     dense: Callable[[], Sequence[float] | None]
     dense_weight: float
     _places: dict[str, Payload] = field(default_factory=dict)
+    _fusions: dict[tuple[str, int], Fusion] = field(default_factory=dict)
+
+    def fusion(self, among: Selection, depth: int) -> Fusion:
+        """Fuses the `depth` best passages by each vector."""
+        if (key := (repr(among), depth)) not in self._fusions:
+            self._fusions[key] = self._fuse(among, depth)
+        return self._fusions[key]
 
     def rank(self, among: Selection, depth: int, reach: int) -> Ranking:
-        """Fuses the `depth` best passages by each vector, and gives the units of the `reach` best of all."""
-        matches, all_keywords = self._best(self.keywords if self.keywords.indices else None, among, depth)
-        keywords = _scaled(matches, 0 if all_keywords else min(matches.values()))
-        self._locate(_first(keywords, POOL))
-        vector = self.dense()
-        matches, all_dense = self._best(vector, among, depth)
-        floor = min(matches.values(), default=0)
-        pending: set[str] = set()
-        if vector is not None and (unmeasured := set(_first(keywords, reach)) - matches.keys()):
-            # Either far from the query, or still waiting for a dense vector, which is not their fault.
-            pending = self.store.without_dense(sorted(unmeasured))
-        dense = _scaled(matches, floor)
-        weight = self.dense_weight if dense and keywords else float(bool(dense))
-        scores = {
-            point: weight * dense.get(point, 0) + (1 - weight) * keywords.get(point, 0)
-            for point in dense.keys() | keywords.keys()
-        } | {point: keywords[point] for point in pending}
-        best = _first(scores, reach)
-        parts = {name: part for name, part in (("dense", dense), ("keywords", keywords)) if part}
-        units = self._by_unit(best, scores, parts)
-        return Ranking(units, all_keywords and all_dense and len(best) == len(scores))
+        """The units of the `reach` best passages of the fusion."""
+        fusion = self.fusion(among, depth)
+        best = _first(fusion.scores, reach)
+        return Ranking(
+            self._by_unit(best, fusion, among), fusion.is_complete and len(best) == len(fusion.scores)
+        )
 
     def rank_all(self, among: Selection, depth: int) -> list[RankedUnit]:
         """As `rank`, followed by those units of the selection that share no word with the query."""
         if not (members := self.store.first_ids(among, depth)):
             return []
-        ranked = self.rank(among, depth, depth).units
-        known = {self._unit_of(unit.point) for unit in ranked}
-        unmatched = self._by_unit(members, dict.fromkeys(members, 0.0), {})
-        return ranked + [unit for unit in unmatched if self._unit_of(unit.point) not in known]
+        fusion = self.fusion(among, depth)
+        return self._by_unit([*fusion.scores, *members], fusion, among)
+
+    def members(self, part: Selection, fusion: Fusion, limit: int) -> list[RankedUnit]:
+        """The units of a part of what was fused, with their scores in the whole, which may be 0."""
+        return self._by_unit(self.store.first_ids(part, limit), fusion, part)
+
+    def place_of(self, unit: RankedUnit) -> Payload:
+        return self._places[unit.point]
+
+    def in_order(self, units: Iterable[RankedUnit]) -> list[RankedUnit]:
+        return sorted(units, key=lambda unit: self._order(unit.point, unit.score))
+
+    def _fuse(self, among: Selection, depth: int) -> Fusion:
+        matches, all_keywords = self._best(self.keywords if self.keywords.indices else None, among, depth)
+        keywords = _scaled(matches, 0 if all_keywords else min(matches.values()))
+        self._locate(_first(keywords, POOL))
+        vector = self.dense()
+        cosines, all_dense = self._best(vector, among, depth)
+        floor = min(cosines.values(), default=0)
+        pending: set[str] = set()
+        if vector is not None and (unmeasured := keywords.keys() - cosines.keys()):
+            # Either far from the query, or still waiting for a dense vector, which is not their fault.
+            pending = self.store.without_dense(sorted(unmeasured))
+        dense = _scaled(cosines, floor)
+        weight = self.dense_weight if dense and keywords else float(bool(dense))
+        scores = {
+            point: weight * dense.get(point, 0) + (1 - weight) * keywords.get(point, 0)
+            for point in dense.keys() | keywords.keys()
+        } | {point: keywords[point] for point in pending}
+        is_measured = cosines and pending.isdisjoint(_first(scores, 1))
+        return Fusion(
+            scores,
+            {name: part for name, part in (("dense", dense), ("keywords", keywords)) if part},
+            all_keywords and all_dense,
+            max(matches.values(), default=0),
+            (max(cosines.values()), floor) if is_measured else None,
+        )
 
     def _best(
         self, vector: Sequence[float] | KeywordVector | None, among: Selection, depth: int
@@ -116,32 +171,26 @@ class Ranker:
         place = self._places[point]
         return place["document"], place.get("chunk_id"), place.get("unit")
 
-    def _by_unit(self, best: Sequence[str], scores: Scores, parts: Mapping[str, Scores]) -> list[RankedUnit]:
+    def _order(self, point: str, score: float) -> tuple[float, str, int, int, str]:
+        place = self._places[point]
+        return -score, place["document"], place.get("start") or 0, place.get("passage_start") or 0, point
+
+    def _by_unit(self, best: Sequence[str], fusion: Fusion, among: Selection) -> list[RankedUnit]:
         self._locate(best)
-        places, whole = self._places, self.settings.chunking.parent_child
-
-        def order(point: str, score: float) -> tuple[float, str, int, int, str]:
-            place = places[point]
-            return -score, place["document"], place.get("start") or 0, place.get("passage_start") or 0, point
-
-        # A point that an ingest has deleted since it was scored has no place, and drops out.
-        points = sorted(places.keys() & best, key=lambda point: order(point, scores[point]))
-        openings = {
-            self._unit_of(point): scores[point]
-            for point in points
-            if not (whole and places[point].get("passage_start"))
-        }
+        places, whole, scores = self._places, self.settings.chunking.parent_child, fusion.scores
+        voices = {} if {"voice", "unit_voice"} & among.any_of.keys() else VOICE_WEIGHTS
         units: dict[object, RankedUnit] = {}
-        for point in points:
+        # A point that an ingest has deleted since it was scored has no place, and drops out.
+        for point in sorted(places.keys() & best, key=lambda point: self._order(point, scores.get(point, 0))):
             if (key := self._unit_of(point)) not in units:
                 place = places[point]
-                opening = openings.get(key) or scores.get(place["first_point"], 0.0)
+                opening = scores.get(place["first_point"] if whole else point, 0.0)
                 length = place["end"] - place["start"] if whole and place.get("start") is not None else None
-                why = {name: round(part.get(point, 0.0), 3) for name, part in parts.items()}
-                score = round((scores[point] + OPENING_WEIGHT * opening) / (1 + OPENING_WEIGHT), 6)
+                why = {name: round(part.get(point, 0.0), 3) for name, part in fusion.parts.items()}
+                score = (scores.get(point, 0) + OPENING_WEIGHT * opening) / (1 + OPENING_WEIGHT)
+                score = round(score * voices.get(str(place.get("voice")), 1), 6)
                 units[key] = RankedUnit(point, score, length, why | {"opening": round(opening, 3)})
-        ranked = sorted(units.values(), key=lambda unit: order(unit.point, unit.score))
-        return sorted(self._varied(ranked), key=lambda unit: order(unit.point, unit.score))
+        return self.in_order(self._varied(self.in_order(units.values())))
 
     def _varied(self, ranked: Iterable[RankedUnit]) -> Iterator[RankedUnit]:
         seen = set()

@@ -4,6 +4,7 @@ from dataclasses import replace
 from math import tanh
 
 from lastro.search.budget import Found, narrowed
+from lastro.search.ranking import is_norm
 from lastro.settings import SearchSettings
 
 # Of a longer unit, the model reads this much round the passage that matched.
@@ -13,26 +14,24 @@ ODDS_WEIGHT = 0.15
 
 
 def reranked(query: str, found: list[Found], settings: SearchSettings) -> list[Found]:
-    """The first `rerank_depth` hits in a new order, then the rest. What the query cites stays on top."""
+    """The first `rerank_depth` hits in a new order, but for those that keep their places.
+
+    Those are what the query cites, and the law's own text: the model was trained to recognise answers,
+    and puts articles in a worse order than the search did.
+    """
     from lastro.embedding.reranker import load_reranker
 
     model = load_reranker(settings.reranker)
-    cited = [one for one in found if "citation" in one.hit.metadata["why"]]
-    others = found[len(cited) :]
-    judged, rest = others[: settings.rerank_depth], others[settings.rerank_depth :]
-    if not judged:
-        return found
-    odds = model.scores(query, [narrowed(one, READ_CHARS).text for one in judged])
-    merits = [one.hit.score + ODDS_WEIGHT * odd for one, odd in zip(judged, odds, strict=True)]
-    # The new scores span those of the hits that were judged, so the whole list still descends.
-    high, low = judged[0].hit.score, judged[-1].hit.score
-    rescored = []
-    for one, odd, share in sorted(zip(judged, odds, _shares(merits), strict=True), key=lambda row: -row[2]):
+    others = [place for place, one in enumerate(found) if "citation" not in one.hit.metadata["why"]]
+    places = [place for place in others[: settings.rerank_depth] if not is_norm(found[place].hit.metadata)]
+    judged = [found[place] for place in places]
+    odds = model.scores(query, [narrowed(one, READ_CHARS).text for one in judged]) if judged else []
+    by_merit = sorted(
+        zip(judged, odds, strict=True), key=lambda row: -row[0].hit.score - ODDS_WEIGHT * row[1]
+    )
+    reordered = list(found)
+    for place, (one, odd) in zip(places, by_merit, strict=True):
         one.hit.metadata["why"]["rerank"] = round((1 + tanh(odd / 2)) / 2, 3)
-        rescored.append(one._replace(hit=replace(one.hit, score=round(low + share * (high - low), 6))))
-    return [*cited, *rescored, *rest]
-
-
-def _shares(values: list[float]) -> list[float]:
-    least, most = min(values), max(values)
-    return [(value - least) / (most - least) if most > least else 1.0 for value in values]
+        # It takes the score of its new place, so that the whole list still descends.
+        reordered[place] = one._replace(hit=replace(one.hit, score=found[place].hit.score))
+    return reordered

@@ -15,7 +15,9 @@ class QdrantSettings(Table):
 
 
 class SearchSettings(Table):
-    dense_weight: float = Field(default=0.25, ge=0, le=1)
+    # None is the weight that suits the index's model.
+    dense_weight: float | None = Field(default=None, ge=0, le=1)
+    glossary: bool = True
     # A name on Hugging Face, or a folder that holds the same files. Loaded only for `--rerank`.
     reranker: str = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
     rerank_depth: int = Field(default=15, ge=2, le=1000)

@@ -21,7 +21,7 @@ router = APIRouter(responses=ERRORS)
 @router.post("/v1/search", response_model=Reply[schemas.SearchResult], summary="Search the index")
 def search(request: Request, scope: InView, body: schemas.SearchRequest) -> Response:
     """Gives the articles, clauses and sections that best answer a query. It calls no LLM."""
-    return reply(request, {"hits": scope.index.search(**body.model_dump())})
+    return reply(request, scope.index.search(**body.model_dump()).to_json())
 
 
 @router.post("/v1/ask", response_model=Reply[Answer], summary="Answer a question")

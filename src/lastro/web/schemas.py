@@ -9,7 +9,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictBool, 
 from lastro.citations import day_given
 from lastro.citations.results import Check, Kind, Metrics, Verdict
 from lastro.messages import Message
-from lastro.model import Hit
+from lastro.model import Absent, Answered, Hit
 from lastro.search.hits import Mode
 
 KINDS: tuple[Kind, ...] = get_args(Kind)
@@ -38,6 +38,10 @@ class SearchRequest(BaseModel):
 
 
 class SearchResult(BaseModel):
+    found: Answered = Field(description="Whether the library answers. With `no` the hits are the least bad.")
+    reason: str
+    code: str = Field(description="Names the reason, as in `search.cited_absent`.")
+    absent: list[Absent] = Field(description="What the query cites, and the library lacks the text of.")
     hits: list[Hit] = Field(description="The best first, as `lastro search --json` prints them.")
 
 

@@ -11,7 +11,7 @@ from lastro.accents import fold
 from lastro.answers.results import Answer
 from lastro.citations.sources import Book, Library, Wording
 from lastro.errors import LastroError
-from lastro.model import Hit
+from lastro.model import Hit, Hits
 from lastro.pipeline.views.quoting import source_around, sources_around
 from lastro.privacy.findings import Finding
 from lastro.privacy.gate import Gate
@@ -44,14 +44,16 @@ class MaskedHits:
         self._gate = Gate()
         self._lock = threading.Lock()
 
-    def search(self, find: Callable[..., list[Hit]], **asked: Any) -> list[dict[str, Any]]:
+    def search(self, find: Callable[..., Hits], **asked: Any) -> dict[str, Any]:
         """Unmasks `asked`, calls `find` with it, and masks the hits. Offsets are in the unmasked text."""
         with self._lock:
             try:
                 restored = self._gate.restore(asked)
                 if self._would_leak(restored["query"]):
                     restored["mode"] = "keyword"
-                return [self._masked_hit(hit) for hit in find(**restored)]
+                hits = find(**restored)
+                masked = list(map(self._masked_hit, hits))
+                return {**self._masked("", hits.to_json() | {"hits": []}), "hits": masked}
             except LastroError as error:  # it can quote a filter's value
                 raise LastroError(self._gate.mask(str(error))) from None
 

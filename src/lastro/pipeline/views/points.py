@@ -12,7 +12,7 @@ from typing import Any
 from lastro.chunking import CHUNKER_VERSION, passages_of, units_of
 from lastro.conversations.likeness import likeness_key
 from lastro.embedding.keywords import passage_keywords
-from lastro.enrichment import load_vocabulary
+from lastro.enrichment import load_vocabulary, tag_spellings
 from lastro.errors import InputError
 from lastro.messages import Message
 from lastro.model import PATH_SEPARATOR, KeywordVector, Passage, Tokenizer, Unit
@@ -45,12 +45,14 @@ class Projection:
     id: str
     passage: Passage
     payload: dict[str, Any]
+    # The spellings of its chunk's subject tags.
+    tags: Sequence[str] = ()
     # An article's earlier wording has keywords of its own, and the dense vector of the present `passage`.
     earlier: str | None = None
 
     def keywords(self, chunk_text: str) -> KeywordVector:
         if not (text := self.earlier):
-            return passage_keywords(self.passage, chunk_text)
+            return passage_keywords(self.passage, chunk_text, self.tags)
         whole = replace(self.passage, text=text, start=0, end=len(text), unit=Unit(0, len(text), ()))
         return passage_keywords(whole, text)
 
@@ -119,11 +121,12 @@ class PointBuilder:
 
     def input_of(self, file: ChunkFile) -> str:
         """A fingerprint of all that decides the chunk's payloads, except the tokenizer."""
-        entry = file.entry
+        entry, shared = file.entry, self._shared_payload(file)
         return fingerprint(
             (
                 file.body,
-                self._shared_payload(file),
+                shared,
+                self._tags(shared),
                 unit_payloads(file, len(units_in(file))),
                 edition_payloads(self._manifest, file, len(units_in(file))),
                 list(earlier_wordings(self._manifest, file)),
@@ -147,6 +150,7 @@ class PointBuilder:
     ) -> Iterator[Projection]:
         title = self._manifest.title
         shared = self._shared_payload(file)
+        tags = self._tags(shared)
         units = {unit.unit: (number, unit.pages) for number, unit in enumerate(units_in(file))}
         verdicts = unit_payloads(file, len(units))
         editions = edition_payloads(self._manifest, file, len(units))
@@ -181,7 +185,7 @@ class PointBuilder:
             )
             if openings.setdefault(number, passage) is not passage:
                 payload.pop(COPY_OF, None)
-            yield Projection(point_id, passage, with_doubts(payload, self._doubts, pages))
+            yield Projection(point_id, passage, with_doubts(payload, self._doubts, pages), tags)
             seen[passage.text] += 1
         yield from self._earlier(file, shared, openings)
 
@@ -211,7 +215,10 @@ class PointBuilder:
                     "text": wording.text,
                     "first_point": point_id,
                 }
-                yield Projection(point_id, present, payload, wording.text)
+                yield Projection(point_id, present, payload, earlier=wording.text)
+
+    def _tags(self, payload: Mapping[str, Any]) -> list[str]:
+        return [one for spellings in tag_spellings(payload, self._vocabulary).values() for one in spellings]
 
     def _printed_payload(self, pages: Sequence[int]) -> dict[str, Any]:
         printed = [self._printed.get(page) for page in pages]

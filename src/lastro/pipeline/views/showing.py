@@ -8,6 +8,7 @@ from lastro.errors import LastroError
 from lastro.model import Hit, Hits
 from lastro.pipeline.views.withholding import Withholding
 from lastro.search import search
+from lastro.search.found import without_query_words
 from lastro.stores import VectorStore
 from lastro.vault.vault import Vault
 
@@ -50,4 +51,5 @@ def search_shown(
     ):
         without |= hidden
         without |= hidden_among(search(store, withholding.settings, query, without=without, **wider))
+    hits.reason = without_query_words(hits.reason)
     return hits
