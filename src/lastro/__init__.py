@@ -3,11 +3,12 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from lastro.answers.results import Answer
 from lastro.errors import LastroError, UsageError
 from lastro.model import Hit
 
 if TYPE_CHECKING:
-    from lastro.api import Answer, Index, encode_query, verify
+    from lastro.api import Index, encode_query, verify
 
 __all__ = ["Answer", "Hit", "Index", "LastroError", "UsageError", "encode_query", "verify"]
 

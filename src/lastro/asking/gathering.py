@@ -15,7 +15,7 @@ from lastro.messages import Message, code_of
 from lastro.model import PATH_SEPARATOR, Hit, Hits, VoiceStart
 from lastro.pipeline.sources.exports import CONVERSATIONS
 from lastro.pipeline.views.fact_fields import voices_between
-from lastro.pipeline.views.showing import may_be_shown, require_vault, search_shown
+from lastro.pipeline.views.showing import require_vault, search_shown
 from lastro.pipeline.views.withholding import Withholding
 from lastro.search import Mode, search
 from lastro.search.references import known_laws, reference_of
@@ -55,14 +55,15 @@ class Gatherer:
 
     def gather(self, question: str, k: int, mode: Mode, rerank: bool, tell_withheld: bool) -> Gathered:
         require_vault(self._withholding.vault, self._store)
-        options = self._scope | {"k": k, "mode": mode, "max_chars": HITS_CHARS}
+        options: dict[str, Any] = self._scope | {"k": k, "mode": mode, "max_chars": HITS_CHARS}
         hits = search_shown(self._store, self._withholding, question, rerank=rerank, **options)
         withheld = []
         if tell_withheld:
             everything = search(self._store, self._settings, question, **options)
             hits.absent = everything.absent  # what a private document holds is not absent
-            is_shown = cache(partial(may_be_shown, self._withholding))
-            withheld = [hit for hit in everything if everything.found != "no" and not is_shown(hit.document)]
+            manifests = self._withholding.vault.manifests({hit.document for hit in everything})
+            hidden = {manifest.slug for manifest in manifests if self._withholding.reason(manifest)}
+            withheld = [hit for hit in everything if everything.found != "no" and hit.document in hidden]
         if hits.found == "no":
             return Gathered(hits, withheld)
         chosen, role, notes = self._for_one_model([hit for hit in hits if not self._is_digest(hit)])
