@@ -117,7 +117,8 @@ class Checker:
         """What a source is, with each part that it shows, and what it cites."""
         fields = source.source.hit.metadata
         own = [*fields.get("provision", ())[:1], *(each.id for each in self._verify(source.heading))]
-        parts = ["caput", *(part.id for part in parts_of(source.text) if part.id)]
+        # The later units of a long article open with a paragraph, and the first line is taken for the caput.
+        parts = [part.id or "caput" for part in parts_of(f"caput\n{source.text}")]
         yield from own
         yield from (f"{id}{SEPARATOR}{part}" for id in own for part in parts)
         # Those on record were read with the whole document, which tells the law of a bare `art. 82`.
