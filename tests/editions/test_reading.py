@@ -53,6 +53,8 @@ def test_a_year_is_neither_before_nor_after_one_of_its_days():
             [("added", "2004-08-02"), ("reworded", "2014-09-03")],
         ),
         ("[^3]: Artigo com redação dada pela Lei nº 7, de 2011.", [("reworded", "2011")]),
+        ("X - a feira. - Incisos IX e X incluídos pela Lei nº 14.181 de 2021", [("added", "2021")]),
+        ("Art. 2º Vale o prazo alterado pela Lei nº 7, de 2011.", []),
         ("O preço (incluídos os juros de 2010) é devido.", []),
     ],
 )

@@ -22,6 +22,14 @@ _VERB = lazy(
     r"|(?P<revoked>revogad[oa]s?|suprimid[oa]s?)|(?P<mentioned>vide|ver))\b"
 )
 _ASIDE = lazy(r"\([^()\n]{1,400}\)|\[[^\[\]\n]{1,400}\]")
+# A note with no brackets, which closes its line: `- Incisos IX e X incluídos pela Lei nº 14.181 de 2021`.
+_BARE = lazy(
+    r"(?m)(?:^|(?<=[.;:] )|(?<= [-–•] ))[-–•*\\ ]{0,4}(?P<note>"
+    r"(?:(?:Artigo|Caput|Inciso|Parágrafo|§|Alínea|Capítulo|Seção|Título)s?"
+    r"(?: (?:[\dIVXLC]{1,8}[º°]?(?:-[A-Z])?|[a-z]|único),?){0,5} )?"
+    r"(?i:(?:com )?(?:nova )?redação(?: dada| determinada)?"
+    r"|(?:incluíd|acrescid|acrescentad|revogad|alterad)[oa]s?) pel[ao] [^\n()]{3,45}\d{4})\.?$"
+)
 # What only an editor writes. `(incluídos os juros)` is the law's own wording, as it names no act.
 _EDITORIAL = lazy(
     r"\W*(?:vide |vigencia|regulamento\W*$|producao de efeito|promulgacao|mensagem de veto"
@@ -50,12 +58,14 @@ class Note(NamedTuple):
 def notes_in(text: str, reference: Reference | None) -> list[Note]:
     """The dated notes of some paragraphs, in order. The `reference` gives a federal act's very day."""
     written = [aside[0][1:-1] for aside in _ASIDE.finditer(text) if _is_note(aside[0])]
+    written += [bare["note"] for bare in _BARE.finditer(text)] if " pel" in text else []
     written += re.findall(r"(?m)^\[\^[^\]\n]{1,20}\]: (.{1,400})$", text)
     return list(dict.fromkeys(note for one in written for note in _read(one, reference)))
 
 
 def without_notes(line: str) -> str:
     bare = " ".join(_ASIDE.sub(lambda aside: "" if _is_note(aside[0]) else aside[0], line).split())
+    bare = _BARE.sub("", bare).rstrip(" -–•") if " pel" in bare else bare
     return bare[:-_LINKS_REACH] + _LINKS.sub("", bare[-_LINKS_REACH:])
 
 

@@ -7,10 +7,11 @@ from lastro.editions.articles import Article, Struck, added_on, article_added_on
 from lastro.editions.changes import compare
 from lastro.editions.choice import Copy, is_later
 from lastro.editions.dates import when_of
+from lastro.editions.notes import notes_in
 from lastro.facts import DATES
 from lastro.pipeline.stages.editions.kept import kept_texts
 from lastro.pipeline.stages.editions.parts import NAMING, Part, Record
-from lastro.pipeline.views.legal_texts import wording_of
+from lastro.pipeline.views.legal_texts import is_article, wording_of
 from lastro.pipeline.views.statute_texts import (
     Placed,
     StatuteText,
@@ -22,6 +23,8 @@ from lastro.vault.manifest import Edition, Manifest, Update
 from lastro.vault.naming import fingerprint
 
 PREAMBLE = "preamble"
+# Of a unit that is only the heading of a division, with its note.
+_LONGEST_HEADING = 400
 
 
 def mark_statute(part: Part, law: str | None) -> Edition | None:
@@ -31,6 +34,10 @@ def mark_statute(part: Part, law: str | None) -> Edition | None:
     text = statute_text(part.title, part.pieces, law, dating)
     for placed in text.articles:
         _mark_since(part, placed, law, dating)
+    for piece, record in zip(part.pieces, part.records, strict=True):
+        if piece.text.startswith("#") and len(piece.text) <= _LONGEST_HEADING and not is_article(piece.path):
+            added = (note.signed for note in notes_in(piece.text, dating) if note.change == "added")
+            record.update({"since": day} if (day := min(added, default=None)) else {})
     articles = [placed.article for placed in text.articles]
     if not (articles and statutes.is_copy(part.title, text.opening, articles)):
         return None
