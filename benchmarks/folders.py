@@ -110,7 +110,7 @@ def requests_for(client):
             *({"query": query, "k": 100, "filters": each} for query in queries[:2] for each in filters),
             *({"query": query, "k": 100, "mode": "keyword"} for query in queries),
         ],
-        "POST /v1/ask": [{"question": "Quem cortar o zimbro paga multa?", "dry_run": True}],
+        "POST /v1/ask": [{"question": "Quem cortar paga multa?", "dry_run": True}],
         "POST /v1/verify": [{"text": QUOTATION}],
         "POST /v1/enrich": decisions,
         "POST /v1/factual/extract": decisions,
