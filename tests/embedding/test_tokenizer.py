@@ -11,6 +11,7 @@ from lastro.embedding.model_config import describe
 from lastro.embedding.tokenizer import ModelTokenizer
 from lastro.settings import EmbeddingSettings
 from lastro.settings.embedding import FIRST_MODEL
+from tests.embedding import modern
 from tests.embedding.models import VOCABULARY, write_json
 
 DEFAULT, FIRST = EmbeddingSettings(), EmbeddingSettings(model=FIRST_MODEL)
@@ -61,6 +62,20 @@ def test_the_full_vocabulary_takes_over_from_the_excerpt():
 
 def test_counting_goes_past_the_window(tiny):
     assert [load_tokenizer(tiny).count("multa " * n) for n in (0, 1, 500)] == [0, 1, 500]
+
+
+def test_a_models_prompts_open_its_texts_however_long(tmp_path, machine_cache):
+    folder = modern.write_model(tmp_path / "modern", "cls", max_position_embeddings=6)
+    write_json(folder / "config_sentence_transformers.json", {"prompts": {"query": "lei ", "passage": "de "}})
+    tokenizer = load_tokenizer(EmbeddingSettings(model=str(folder)))
+
+    def words(ids):
+        return " ".join(VOCABULARY[token] for token in ids[1:-1])
+
+    assert tokenizer.window == 3
+    assert words(tokenizer.ids("o a prazo multa juros")) == "de o a prazo"
+    assert words(tokenizer.query_ids("o a prazo multa juros")) == "lei prazo multa juros"
+    assert words(tokenizer.query_ids("juros")) == "lei juros"
 
 
 def test_a_lone_surrogate_counts_as_an_unknown_character(tiny):

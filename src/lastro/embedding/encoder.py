@@ -32,8 +32,7 @@ class Encoder:
         return vectors
 
     def encode_query(self, text: str) -> NDArray[np.float32]:
-        """Of a query that is too long it reads the end, where the question is."""
-        return self._vector(self._tokenizer.ids(text, keep_end=True))
+        return self._vector(self._tokenizer.query_ids(text))
 
     def _vector(self, ids: Sequence[int]) -> NDArray[np.float32]:
         vector = _pool(self._network.states(ids), self._pooling)

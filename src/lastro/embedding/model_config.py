@@ -95,6 +95,15 @@ class _Input(BaseModel):
     do_lower_case: bool = False
 
 
+class _Prompts(BaseModel):
+    prompts: dict[str, str] = {}
+    default_prompt_name: str | None = None
+
+    def first_of(self, *names: str) -> str:
+        found = (self.prompts.get(name) for name in (*names, self.default_prompt_name or ""))
+        return next(filter(None, found), "")
+
+
 class _Module(BaseModel):
     type: str
     path: str
@@ -116,6 +125,9 @@ class Description:
     # Special tokens included.
     max_tokens: int
     lowercase: bool
+    # What the model was trained to find before each kind of text, such as "query: ".
+    query_prompt: str = ""
+    document_prompt: str = ""
 
     @property
     def by_unit(self) -> bool:
@@ -129,7 +141,15 @@ def describe(model: str) -> Description:
     reading = _read(model, "sentence_bert_config.json", _Input) or _Input()
     limit = reading.max_seq_length or _tokenizer_limit(model) or shape.positions
     max_tokens = int(min(limit, shape.positions))
-    return Description(model, shape, _pooling(model), max_tokens, reading.do_lower_case)
+    # Older networks get none: the vectors that vaults hold of them have no prompt, and new ones must match.
+    modern = isinstance(shape, ModernShape)
+    saved = _read(model, "config_sentence_transformers.json", _Prompts) if modern else None
+    prompts = (
+        (saved.first_of("query"), saved.first_of("document", "passage", "corpus")) if saved else ("", "")
+    )
+    return Description(
+        model, shape, _pooling(model, any(prompts)), max_tokens, reading.do_lower_case, *prompts
+    )
 
 
 def describe_cross_encoder(model: str) -> Description:
@@ -159,7 +179,7 @@ def _tokenizer_limit(model: str) -> float | None:
     return (_read(model, "tokenizer_config.json", _Input) or _Input()).model_max_length
 
 
-def _pooling(model: str) -> Pooling:
+def _pooling(model: str, prompted: bool) -> Pooling:
     modules = _read(model, "modules.json", _Modules) or _Modules([])
     folders = {module.type.rpartition(".")[2]: module.path for module in modules.root}
     if others := sorted(folders.keys() - SUPPORTED_MODULES):
@@ -172,6 +192,8 @@ def _pooling(model: str) -> Pooling:
     mode = " + ".join(map(str, named)) if isinstance(named, list) else str(named)
     if mode not in POOLINGS:
         raise unavailable(model, f"its pooling is {mode or 'none'}, and only mean, cls or max is supported")
+    if prompted and POOLINGS[mode] != "cls" and not config.get("include_prompt", True):
+        raise unavailable(model, "its pooling leaves out the prompt, which is not supported")
     return POOLINGS[mode]
 
 

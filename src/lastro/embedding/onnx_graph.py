@@ -61,8 +61,8 @@ class Graph:
         whole, scale, zero = self.outputs("DynamicQuantizeLinear", 3, states)
         results = []
         for matrix, bias in zip(matrices, biases or [ABSENT] * len(matrices), strict=True):
-            weights, scales = map(self.constant, quantise(matrix.T))
-            inputs = whole, weights, scale, scales, zero, ABSENT, bias
+            weights, scales = quantise(matrix.T)
+            inputs = whole, self.constant(weights), scale, self.constant(scales), zero, ABSENT, bias
             results.append(self.node("MatMulIntegerToFloat", *inputs, domain=FUSED))
         return results
 

@@ -48,6 +48,7 @@ class ModelTokenizer:
         self._loading_full = Lock()
         self._lowercase = description.lowercase
         self._max_tokens = description.max_tokens
+        self._query_prompt, self._document_prompt = description.query_prompt, description.document_prompt
         self.by_unit = description.by_unit
         window = min(description.max_tokens, UNIT_TOKENS) if self.by_unit else description.max_tokens
         self.window = window - len(self.ids(""))
@@ -62,10 +63,20 @@ class ModelTokenizer:
     def _count(self, text: str) -> int:
         return len(self._ids(text, special=False, cut=None))
 
-    def ids(self, text: str, *, keep_end: bool = False) -> list[int]:
-        """The text's token ids, with the special tokens, truncated to what the model reads."""
-        cut = tokenizers.Truncation(self._max_tokens, direction="left" if keep_end else "right")
-        return self._ids(text, special=True, cut=cut)
+    def ids(self, text: str) -> list[int]:
+        """A document's token ids, with its prompt and the special tokens, as far as the model reads."""
+        return self._ids(
+            self._document_prompt + text, special=True, cut=tokenizers.Truncation(self._max_tokens)
+        )
+
+    def query_ids(self, text: str) -> list[int]:
+        """As `ids`, but a query that is too long keeps its end, where the question is."""
+        cut = tokenizers.Truncation(self._max_tokens, direction="left")
+        ids = self._ids(self._query_prompt + text, special=True, cut=cut)
+        if self._query_prompt and len(ids) == self._max_tokens:
+            *opening, _closing = self._ids(self._query_prompt.rstrip(), special=True, cut=cut)
+            ids[: len(opening)] = opening
+        return ids
 
     def _ids(self, text: str, special: bool, cut: tokenizers.Truncation | None) -> list[int]:
         # Undecodable bytes of a command line arrive as lone surrogates, which the tokenizer refuses.

@@ -27,7 +27,7 @@ class Weights:
         if length > min(len(content), MAX_HEADER_BYTES):
             raise ValueError("it is not in the safetensors format")
         self._data = content[LENGTH_BYTES + length :]
-        self._header = json.loads(content[LENGTH_BYTES : LENGTH_BYTES + length].tobytes())
+        self._header: dict[str, Any] = json.loads(content[LENGTH_BYTES : LENGTH_BYTES + length].tobytes())
         # A network saved with a head has its tensors under a prefix such as "bert.".
         self._prefix, self.word_table = next(
             (
@@ -56,5 +56,5 @@ class Weights:
 
 def as_floats(stored: NDArray[Any]) -> NDArray[np.float32]:
     if stored.dtype == FLOATS["BF16"]:
-        return np.left_shift(stored, 16, dtype=np.uint32).view(np.float32)
+        return (stored.astype(np.uint32) << 16).view(np.float32)
     return stored.astype(np.float32, copy=False)

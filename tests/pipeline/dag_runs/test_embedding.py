@@ -12,14 +12,13 @@ import pytest
 from lastro.embedding.encoder import Encoder
 from lastro.errors import ModelUnavailableError
 from lastro.pipeline.dag_runs import finish_run, plan_batches, run_batch, run_stage
-from lastro.pipeline.stages.qdrant import embed_queue
+from lastro.pipeline.stages.qdrant import embed, embed_queue
 from lastro.vault.vault import Vault
 from tests.pipeline.dag_runs.tasks import do, run_of
 from tests.pipeline.erasure.bytes import holding
 from tests.user import SMALL_CHUNKS, book
 
 STAGES = ("read", "chunk", "verify", "embed", "load_qdrant")
-A_FILE = 1
 HOLD_A_FILE = """
 import pathlib, sys
 from lastro.llm.locks import KeyLock
@@ -39,7 +38,7 @@ def encoded(monkeypatch):
         return encode(self, batch)
 
     monkeypatch.setattr(Encoder, "encode", recording)
-    monkeypatch.setattr(embed_queue, "SAVE_EVERY", A_FILE)
+    monkeypatch.setattr(embed, "SAVE_CHARACTERS", 1)  # a file for each text
     monkeypatch.setattr(embed_queue, "POLL_SECONDS", 0.02)
     monkeypatch.setattr(embed_queue, "usable_cores", lambda: [threading.get_ident()])
     return texts

@@ -105,6 +105,19 @@ def test_the_same_text_keeps_its_cuts_whether_or_not_the_model_is_there(user, mo
     user.check()
 
 
+def test_another_model_leaves_semantic_cuts_as_they_are(user, two_models):
+    user.configure(SMALL_CHUNKS)
+    user.ingest(user.drop("ensaio.txt", PROSE), "--strategy", "semantic")
+    before = manifest(user, "ensaio")
+    assert (before["cut_by"], len(before["chunks"]) > 1) == (["semantic"], True)
+    user.run("model", "switch", two_models[0])
+    user.chunk_files("ensaio")[0].unlink()
+    assert done(user.ingest())["chunk"] == 1
+    assert [chunk["id"] for chunk in manifest(user, "ensaio")["chunks"]] == [
+        c["id"] for c in before["chunks"]
+    ]
+
+
 def test_a_wrong_strategy_for_a_glob_is_refused_before_anything_is_written(user):
     user.configure('[chunking.sources]\n"*.pdf" = "magica"\n')
     assert 'chunking.sources."*.pdf": magica' in user.run("ingest", user.write("a.md", LEASE), code=2).err

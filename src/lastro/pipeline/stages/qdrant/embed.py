@@ -21,8 +21,9 @@ from lastro.settings import Settings
 from lastro.vault.documents import Document
 from lastro.vault.naming import fingerprint
 
-# Vectors are saved after so many passages, which is all that a crash can cost.
+# Vectors are saved after so many texts or characters: all that a crash can cost, or Ctrl-C waits for.
 SAVE_EVERY = 256
+SAVE_CHARACTERS = 80_000
 
 log = logging.getLogger(__name__)
 
@@ -96,7 +97,7 @@ def embedding(workspace: Workspace, vectors: VectorCache, documents: Sequence[Do
         yield from embedding_by_endpoint(workspace, settings, vectors, documents)
         return
     texts = unembedded(workspace, vectors, documents)
-    if not (batch := list(islice(texts, SAVE_EVERY))):
+    if not (batch := next_batch(texts)):
         return
     encoder = load_encoder(settings.embedding)
     what = documents[0].slug if len(documents) == 1 else Message("progress.documents", n=len(documents))
@@ -109,11 +110,20 @@ def embedding(workspace: Workspace, vectors: VectorCache, documents: Sequence[Do
                 log.info("%s", Message("progress.embedded", n=done))
                 shown = time.monotonic()
             # The model has the next batch in hand while this one is saved, and while the one after is cut.
-            following = list(islice(texts, SAVE_EVERY))
+            following = next_batch(texts)
             current, encoding = encoding, model.submit(encoder.encode, following) if following else encoding
             vectors.put(batch, current.result().tolist())
             done, batch = done + len(batch), following
             yield
+
+
+def next_batch(texts: Iterator[str]) -> list[str]:
+    batch, size = [], 0
+    for text in islice(texts, SAVE_EVERY):
+        batch.append(text)
+        if (size := size + len(text)) >= SAVE_CHARACTERS:
+            break
+    return batch
 
 
 def unembedded(workspace: Workspace, vectors: VectorCache, documents: Sequence[Document]) -> Iterator[str]:

@@ -10,7 +10,6 @@ import socket
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
 from pathlib import Path
 
 from lastro.embedding import load_encoder
@@ -18,7 +17,7 @@ from lastro.embedding.cores import usable_cores
 from lastro.llm.locks import KeyLock
 from lastro.messages import Message
 from lastro.pipeline.engine.workspace import Workspace
-from lastro.pipeline.stages.qdrant.embed import SAVE_EVERY, unembedded
+from lastro.pipeline.stages.qdrant.embed import next_batch, unembedded
 from lastro.pipeline.stages.qdrant.endpoint import PROGRESS_SECONDS
 from lastro.vault.documents import Document
 from lastro.vault.naming import fingerprint
@@ -60,7 +59,7 @@ class EmbeddingQueue:
             self._remember(file, _texts_in(file))
         missing = unembedded(self._workspace, self._workspace.vectors, documents)
         new = (text for text in missing if hash(text) not in self._queued)
-        while texts := list(islice(new, SAVE_EVERY)):
+        while texts := next_batch(new):
             content = json.dumps(texts)
             write_atomically(file := self._folder / f"{fingerprint(content)}.json", content.encode())
             self._remember(file, texts)
