@@ -28,16 +28,9 @@ class Weights:
             raise ValueError("it is not in the safetensors format")
         self._data = content[LENGTH_BYTES + length :]
         self._header: dict[str, Any] = json.loads(content[LENGTH_BYTES : LENGTH_BYTES + length].tobytes())
+        self.word_table = next((name for name in self._header if name.endswith(WORD_TABLES)), WORD_TABLES[0])
         # A network saved with a head has its tensors under a prefix such as "bert.".
-        self._prefix, self.word_table = next(
-            (
-                (name.removesuffix(end), end)
-                for name in self._header
-                for end in WORD_TABLES
-                if name.endswith(end)
-            ),
-            ("", WORD_TABLES[0]),
-        )
+        self._prefix = self.word_table.partition("embeddings.")[0]
 
     def floats(self, name: str) -> NDArray[np.float32]:
         return as_floats(self.stored(name))
