@@ -7,6 +7,7 @@ The server's own key is sent the same requests, to show that they do reach the c
 and exits with 1 if the limited key gets one, or if some canary is out of the other key's reach.
 """
 
+import json
 import os
 import re
 import sys
@@ -151,6 +152,9 @@ def outcome_of(client, key, route, bodies):
         text = response.text
         if response.status_code == 404:  # it repeats the id that was asked for
             text = text.replace(body.get("id") or body.get("document_id") or SECRET_PDF, "")
+        elif route == "POST /v1/search" and response.status_code == 200:
+            for absent in response.json()["data"]["absent"]:  # it repeats what the query cites
+                text = text.replace(json.dumps(absent["id"]), "", 1)
         canaries |= {place for place, word in CANARIES.items() if word in text.lower()}
     return Outcome(route, statuses, canaries)
 
