@@ -14,11 +14,12 @@ context.set_forkserver_preload(["tests.preloaded"])
 class Fork:
     """`python -m MODULE ARGUMENTS`, to be used as a `subprocess.Popen` whose output is piped as text."""
 
-    def __init__(self, module, *arguments):
+    def __init__(self, module, *arguments, variables=None):
+        environment = dict(os.environ) | (variables or {})
         (out, child_out), (err, child_err) = context.Pipe(duplex=False), context.Pipe(duplex=False)
         with out, child_out, err, child_err:
             self._process = context.Process(
-                target=_run, args=(module, list(map(str, arguments)), dict(os.environ), child_out, child_err)
+                target=_run, args=(module, list(map(str, arguments)), environment, child_out, child_err)
             )
             self._process.start()
             self.stdout, self.stderr = (os.fdopen(os.dup(pipe.fileno())) for pipe in (out, err))

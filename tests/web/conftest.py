@@ -11,6 +11,7 @@ from tests.decisions.records import file_of, record
 from tests.llm.server import LlmServer
 from tests.pipeline.stages.conversations.replies import export
 from tests.user import LEASE, SAMPLES, User
+from tests.web.librarian import start_quickly
 from tests.web.visitors import OPINION, any_model
 
 
@@ -65,3 +66,20 @@ def client_for():
 @pytest.fixture
 def client(office, client_for):
     return client_for(office)
+
+
+@pytest.fixture
+def librarian(user, client_for, monkeypatch):
+    """A client of an empty vault's server, whose runs start at once."""
+    start_quickly(monkeypatch)
+    return client_for(user)
+
+
+@pytest.fixture
+def model(monkeypatch):
+    """MiniMax, as a local server. Enrichment is the only stage that pays."""
+    monkeypatch.setenv("LASTRO_COVERAGE", "false")
+    with LlmServer(any_model) as server:
+        for variable, value in server.environment("minimax").items():
+            monkeypatch.setenv(variable, value)
+        yield server

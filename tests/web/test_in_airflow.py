@@ -18,6 +18,10 @@ from tests.user import LEASE, User, fields
 from tests.web.visitors import OPINION, SCRIPT, Page, chromium, data_of, error_of, tab_in
 
 PASSWORDS = {"admin": "senha-de-admin", "bia": "senha-de-bia"}
+LIBRARY_ACTIONS = (
+    "estimate start discard cancel resume process update-reference "
+    "retitle plan-move move restore remove plan-erasure erase"
+)
 
 
 @pytest.fixture(scope="module")
@@ -53,8 +57,7 @@ def test_without_a_login_everything_refuses_and_a_viewer_only_reads(airflow):
     changing = ["/v1/factual/extract", *(f"/actions/{name}" for name in ("correct", "release", "dismiss"))]
     changing += [
         "/actions/dismiss-failure",
-        "/actions/start/a",
-        "/actions/discard/a",
+        *(f"/actions/{name}" for name in LIBRARY_ACTIONS.split()),
         "/actions/uploads?name=a.md",
     ]
     with httpx.Client(base_url=f"{url}/lastro", trust_env=False, timeout=300) as api:
@@ -121,13 +124,26 @@ def test_a_book_goes_from_the_trigger_form_to_the_library_to_a_search_to_a_corre
     assert json.loads((user.vault / "Logs/corrections.jsonl").read_text())["by"] == "admin"
 
     pages.get_by_role("link", name="Library").click()
-    pages.get_by_label("Add a file").set_input_files(user.write("locacao.md", LEASE))
+    files = [user.write("locacao.md", LEASE), user.write("nota.md", "# Nota\n\nSobre o laudêmio.")]
+    pages.get_by_label("Add files").set_input_files(files)
     pages.get_by_label("Spend at most").fill("0,25")
     pages.get_by_role("button", name="Start").click()
-    expect(pages.locator("#runs")).to_contain_text("locacao.md")
+    pages.get_by_role("button", name="Cancel: locacao.md and 1 more file").click()
+    expect(pages.locator("#runs li").first).to_contain_text("Cancelled")
+    pages.get_by_role("button", name="Resume: locacao.md").click()
+    expect(pages.locator("#runs li").first).to_have_attribute("data-state", "done")
+    assert user.find("laudêmio") == ["nota"]
     runs = tab.request.get("/api/v2/dags/lastro_ingest_book/dagRuns?order_by=id").json()["dag_runs"]
+    assert [run["state"] for run in runs[-2:]] == ["failed", "success"]
     assert (runs[-1]["conf"]["budget"], runs[-1]["triggering_user_name"]) == (0.25, "admin")
     assert runs[-1]["conf"]["source"] == str(user.sources / "locacao.md")
+
+    pages.get_by_role("link", name="Manage: Contrato de Locação").click()
+    pages.get_by_role("button", name="See what would be erased").click()
+    pages.get_by_label("I understand").check()
+    pages.get_by_role("button", name="Erase for good").click()
+    expect(pages.locator("#toast")).to_have_text("Erased for good.")
+    assert sorted(user.status()) == ["nota", "parecer"]
 
 
 def test_loading_the_plugin_imports_nothing_of_the_app(tmp_path):

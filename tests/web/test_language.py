@@ -5,13 +5,14 @@ import pytest
 
 import lastro
 from lastro.messages import Message, restored
-from lastro.pipeline.review.uploads import Upload
+from lastro.pipeline.review.upload_estimate import Asked, Question
 from lastro.stages import STAGES
 from lastro.web.language import Language, _words, language_for
 from lastro.web.local_runs import _logged, _share, estimate
 from lastro.web.templating import HERE
 from tests.llm.server import LlmServer
 from tests.user import LEASE
+from tests.web.librarian import offer
 from tests.web.visitors import Page
 
 PORTUGUESE = Language("pt")
@@ -69,17 +70,9 @@ def test_a_text_with_no_code_is_shown_as_it_is():
     assert PORTUGUESE.say("Lei 1 is in force.") == "Lei 1 is in force."
 
 
-def test_a_failed_upload_says_why_in_the_browsers_language(user, client_for):
-    client, name = client_for(user), "<b>{name}.pdf"
-    headers = {"Content-Type": "application/octet-stream"}
-    pages = [
-        Page(
-            client.post(
-                "/actions/uploads", params={"name": name}, content=b"%PDF-1.4", headers=headers | more
-            )
-        )
-        for more in ({}, IN_PORTUGUESE)
-    ]
+def test_a_failed_upload_says_why_in_the_browsers_language(librarian):
+    client, name = librarian, "<b>{name}.pdf"
+    pages = [offer(client, {name: b"%PDF-1.4"}, headers) for headers in ({}, IN_PORTUGUESE)]
     assert [page.texts("notice") for page in pages] == [
         [f"{name}: the PDF is truncated. Download or export it again."],
         [f"{name}: o PDF está incompleto. Baixe-o ou exporte-o de novo."],
@@ -141,5 +134,6 @@ def test_a_runs_progress_and_the_error_that_ends_it_come_with_their_codes(user, 
     monkeypatch.delenv("LASTRO_LOG_FORMAT")
     header = user.vault / "records/vault.json"
     header.write_text(json.dumps(json.loads(header.read_text()) | {"format": 99}))
-    (failure,) = estimate(user.vault, Upload(user.write("nota.md", "Uma nota.")), False).failures
+    asked = Asked(path=user.write("nota.md", "Uma nota."))
+    (failure,) = estimate(Question(vault=user.vault, conversations=False, files=[asked])).report.failures
     assert "o cofre está no formato 99" in PORTUGUESE.say(failure)

@@ -42,7 +42,7 @@ def test_the_library_shows_progress_cost_and_flags(client, office):
     )
     assert "Searchable · pending: digests" in decision
     assert "1 of 1 conversations" in rows["/search?f=source%3Asuporte.csv"]
-    assert "novo.md" in page.texts("notice")[0]
+    assert "novo.md" in page.texts("unread")[0]
     assert Page(client.get("/?q=LOCACAO")).texts("name")[0].startswith("Contrato de Locação")
 
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from lastro.cli.options import Commands
 from lastro.cli.output import columns, show, show_error, show_json
 from lastro.cli.values import pathname
+from lastro.messages import codes_of
 
 if TYPE_CHECKING:
     from lastro.settings import Settings
@@ -65,6 +66,7 @@ def update_reference(settings: Settings, arguments: Namespace) -> int:
     reference = load_reference(settings)
     touched = touched_by(settings, updated, report) if updated.changed else []
     if arguments.json:
+        summary = [*summary_of(updated), *described(touched), *report.notes]
         show_json(
             {
                 "changed": updated.changed,
@@ -72,6 +74,8 @@ def update_reference(settings: Settings, arguments: Namespace) -> int:
                 "documents": list(map(asdict, touched)),
                 "notes": [*updated.notes, *report.notes],
                 "failures": report.failures,
+                "summary": summary,
+                "codes": codes_of([*summary, *report.failures]),
                 **status_of(reference),
             }
         )

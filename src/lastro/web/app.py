@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import partial
 from importlib.metadata import version
 
 from fastapi import FastAPI
@@ -17,7 +18,18 @@ from lastro.web.access import KeyGate, LoopbackGate
 from lastro.web.envelope import error_reply, explain
 from lastro.web.guards import Guards
 from lastro.web.local_runs import LocalRunner
-from lastro.web.pages import document, library, login, reference, review, search, verify
+from lastro.web.pages import (
+    document,
+    library,
+    login,
+    manage,
+    reference,
+    review,
+    runs,
+    search,
+    uploads,
+    verify,
+)
 from lastro.web.rendering import Assets, page
 from lastro.web.site import Site, path_of
 
@@ -25,7 +37,8 @@ from lastro.web.site import Site, path_of
 def standalone_app(settings: Settings) -> FastAPI:
     key = settings.server.api_key
     gate = KeyGate(key.get_secret_value()) if key else LoopbackGate()
-    return create_app(Site(lambda: load_settings(settings.vault), gate, LocalRunner(settings.vault)))
+    load = partial(load_settings, settings.vault)
+    return create_app(Site(load, gate, LocalRunner(load)))
 
 
 def create_app(site: Site) -> FastAPI:
@@ -60,7 +73,7 @@ def create_app(site: Site) -> FastAPI:
     app.add_middleware(Guards, site=site, refuse=refuse)
     app.include_router(api.router)
     app.include_router(lookups.router)
-    for module in (library, document, search, verify, review, reference):
+    for module in (library, uploads, runs, manage, document, search, verify, review, reference):
         app.include_router(module.router, include_in_schema=False)
     if isinstance(site.gate, KeyGate):
         app.include_router(login.router_for(site.gate), include_in_schema=False)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from lastro.amounts import AMOUNT_PATTERN
 from lastro.filings import explaining
 from lastro.web.language import Language
 
@@ -23,5 +24,5 @@ def environment_for(language: Language) -> Environment:
         lstrip_blocks=True,
     )
     environment.filters["say"] = language.say
-    environment.globals |= {"t": language, "explaining": explaining}
+    environment.globals |= {"t": language, "explaining": explaining, "amount_pattern": AMOUNT_PATTERN}
     return environment

@@ -1,6 +1,6 @@
 """What an ingest would cost, stage by stage, with no call and no change."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from lastro.messages import Message, message_of
 from lastro.pipeline.commands.dry_run import planned_documents
@@ -28,17 +28,26 @@ from lastro.pipeline.stages.read.stage import find_sources
 from lastro.pipeline.views.withholding import Withholding, explain_withheld
 from lastro.settings import Settings
 from lastro.stages import PAID, load
+from lastro.vault.manifest import Manifest
 
 PRICED_AT_ONCE = 5000
 
 
-def price_ingest(settings: Settings, request: Request, options: RunOptions) -> Report:
+def price_ingest(
+    settings: Settings,
+    request: Request,
+    options: RunOptions,
+    each: Callable[[Manifest], None] = lambda _: None,
+) -> Report:
+    """`each` is given the manifest that every document of a file would have."""
     report, options = Report(dry_run=True), options.as_routine()
     withholding = Withholding(settings, chosen_by(request))
     with Workspace(settings, spending=options.spending) as workspace:
         chunking_for(settings, request.strategy)
         discovery = find_sources(workspace.vault, request)
         for batch in _batched(planned_documents(workspace, discovery, request, report)):
+            for manifest, _ in batch:
+                each(manifest)
             _add_prices(workspace, withholding, batch, options, report)
         choices = choices_of(request)
         price_exports(workspace, discovery.exports, choices, options, report)

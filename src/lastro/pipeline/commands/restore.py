@@ -6,6 +6,7 @@ from pathlib import Path, PurePosixPath
 from pydantic import BaseModel
 
 from lastro.errors import InputError, UsageError
+from lastro.messages import Message
 from lastro.pipeline.commands.ingest import ingest
 from lastro.pipeline.engine.report import Report, Request
 from lastro.pipeline.engine.workspace import Workspace
@@ -84,7 +85,8 @@ def restore(settings: Settings, slug: str, number: int | None) -> Report:
             version = _chosen(subject, number)
             kept = subject.versions.path_of(version)
             if not kept.is_file() or digest(data := kept.read_bytes()) != version.content:
-                raise InputError(str(kept), "the kept file is missing or damaged", "Restore it from a backup")
+                cure = Message("sources.restore_from_backup")
+                raise InputError(str(kept), Message("library.version_damaged"), cure)
             record = subject.record
             notes: list[str] = []
             if isinstance(record, Export):
@@ -145,7 +147,8 @@ def replace_with(vault: Vault, slug: str, path: Path) -> Path:
     with vault.locked():
         record = _subject(vault, slug).record
         if isinstance(record, Export):
-            return replace_export(vault, record, record.label, path.read_bytes())
+            # The upload's own name may be a customer's.
+            return replace_export(vault, record, Path(record.label).stem + path.suffix, path.read_bytes())
         return replace_source(vault, record, path.name, path.read_bytes())
 
 
@@ -181,6 +184,6 @@ def _chosen(subject: _Subject, number: int | None) -> Version:
     else:
         found = [version for version in kept if version.content == subject.content] or kept
     if not found:
-        which = "no earlier version" if number is None else f"no version {number}"
-        raise UsageError(f"{subject.slug}: it has {which}. `lastro versions {subject.slug}` lists them.")
+        which = {"number": "" if number is None else str(number), "earlier": number is None}
+        raise UsageError(Message("library.no_version", slug=subject.slug, **which))
     return found[0]

@@ -125,17 +125,24 @@ def status(settings: Settings) -> Status:
     return result
 
 
-def document_statuses(workspace: Workspace, slugs: Sequence[str]) -> list[DocumentStatus]:
-    """Returns the status of these documents only, for one page of a large vault's list."""
-    return [document for _, document in _statuses(workspace, slugs)]
+def document_statuses(
+    workspace: Workspace, slugs: Sequence[str], copies: Sequence[str]
+) -> list[DocumentStatus]:
+    """Returns the status of these documents only, for one page of a large vault's list.
+
+    `copies` has all the documents that are of the same statutes or books as they, and them too.
+    """
+    return [document for _, document in _statuses(workspace, slugs, copies)]
 
 
-def _statuses(workspace: Workspace, slugs: Sequence[str]) -> Iterator[tuple[Standing, DocumentStatus]]:
+def _statuses(
+    workspace: Workspace, slugs: Sequence[str], copies: Sequence[str] | None = None
+) -> Iterator[tuple[Standing, DocumentStatus]]:
     withholding, costs = Withholding(workspace.settings), spent(workspace).documents
     points = workspace.store.count_by_document(slugs) if slugs else {}
     # One file can hold thousands of documents.
     source_hash = cache(lambda source: digest_of(workspace.vault.sources / source, workspace.state))
-    shelf = cache(lambda: Shelf(workspace))
+    shelf = cache(lambda: Shelf(workspace, copies))
     for standing in standings(workspace, slugs):
         head = standing.head
         is_read = head.adopted or source_hash(head.source) == head.extraction.source_hash

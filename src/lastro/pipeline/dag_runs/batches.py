@@ -105,7 +105,7 @@ def _shares(slugs: Sequence[str], items: int, size: int) -> list[Batch]:
 def _plan_exports(run: Run, workspace: Workspace, report: Report) -> list[Batch]:
     vault = workspace.vault
     _, choices = exports_asked(run, vault)
-    record_choices(vault, [run.source(vault.conversations) or vault.conversations], choices.switches)
+    record_choices(vault, run.sources(vault.conversations) or [vault.conversations], choices.switches)
     can_call = _can_call(run, CONVERSATIONS)
     _extract(run, workspace, run.options.model_copy(update={"limit": 0}) if can_call else run.options, report)
     if not run.form.get("source"):  # only now is it known which were merely renamed
@@ -124,12 +124,13 @@ def _extract(run: Run, workspace: Workspace, options: RunOptions, report: Report
 def exports_asked(run: Run, vault: Vault) -> tuple[list[Found], Choices]:
     """The chat exports that the form names, and what it chooses for them."""
     own = {} if (extract := run.form.get("extract")) is None else {CONVERSATIONS: extract}
-    path = run.source(vault.conversations)
-    exports = exports_at(vault, path or vault.conversations) if path or vault.conversations.is_dir() else []
+    named = run.sources(vault.conversations)
+    paths = named or [vault.conversations] * vault.conversations.is_dir()
+    exports = [export for path in paths for export in exports_at(vault, path)]
     choices = Choices(
         shape_from(run.form), run.switches | own, allow_deletions=bool(run.form.get("allow_deletions"))
     )
-    if not path:
+    if not named:
         if len(exports) > 1 and choices.shape != Shape():
             raise UsageError("A shape is for one export, and all would be read again by it. Name the export.")
         if choices.switches:

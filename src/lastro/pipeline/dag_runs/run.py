@@ -29,6 +29,8 @@ from lastro.vault.writing import write_atomically
 
 # How long a run's files are kept. After that, only the whole run can be cleared, not a task alone.
 KEPT_SECONDS = 7 * 24 * 3600
+# A list of further sources, which the Library adds to the form so that its files share one run and budget.
+MORE_SOURCES = "more_sources"
 SWITCHES = ("header", "private", *(stage.form_field or name for name, stage in ALL_PAID.items()))
 
 log = logging.getLogger(__name__)
@@ -76,10 +78,12 @@ class Run:
         stages = {stage.name: on for stage in PAID if (on := self.form.get(stage.name)) is not None}
         return stages | privacy_switch(self.form.get("private"))
 
-    def source(self, folder: Path) -> Path | None:
-        """The file or folder that the form names. One outside the vault is refused."""
-        if not (source := self.form.get("source")):
-            return None
+    def sources(self, folder: Path) -> list[Path]:
+        """The files or folders that the form names. One outside the vault is refused."""
+        names = [self.form.get("source"), *(self.form.get(MORE_SOURCES) or ())]
+        return [self._source(folder, str(name)) for name in names if name]
+
+    def _source(self, folder: Path, source: str) -> Path:
         vault = Vault(self.settings)
         paths = [Path(os.path.normpath(base / source)) for base in (folder, vault.sources, vault.root)]
         allowed = (vault.root, vault.sources.resolve())
@@ -88,6 +92,8 @@ class Run:
         inside = [path for path in inside if not any(map(path.resolve().is_relative_to, own))]
         if found := next((path for path in inside if path.exists()), None):
             return found
+        if inside and self.form.get(MORE_SOURCES):  # reading reports it, and goes on with the others
+            return inside[0]
         cause = "the vault has no such source" if inside else "it is outside the vault"
         raise UsageError(f"{source}: {cause}. Put the file in {folder}, and give its name.")
 
@@ -122,6 +128,14 @@ class Run:
 
     def report_of(self, task: str) -> Report | None:
         file = self.folder / f"{task}.report"
+        return Report.model_validate_json(file.read_bytes()) if file.exists() else None
+
+    def save_outcome(self, whole: Report) -> None:
+        write_atomically(self.folder / "outcome.json", whole.model_dump_json().encode())
+
+    def outcome(self) -> Report | None:
+        """The whole run's report, once its last task has made it."""
+        file = self.folder / "outcome.json"
         return Report.model_validate_json(file.read_bytes()) if file.exists() else None
 
     def so_far(self) -> Report:

@@ -78,14 +78,15 @@ def finish_run(run: Run, stages: Sequence[str], command: str = "ingest") -> Repo
     with Workspace(run.settings) as workspace:
         whole.flagged = _flagged(workspace, whole.documents)
         ingest.conclude(workspace, command, whole)
+    run.save_outcome(whole)
     run.forget_old_runs()
     return whole
 
 
 def _read(run: Run, workspace: Workspace, report: Report) -> None:
-    form, path = run.form, run.source(workspace.vault.sources)
+    form = run.form
     request = Request(
-        paths=(path,) if path else (),
+        paths=tuple(run.sources(workspace.vault.sources)),
         title=form.get("title"),
         author=form.get("author"),
         strategy=form.get("strategy"),

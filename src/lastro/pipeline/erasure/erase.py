@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from lastro.errors import LastroError
+from lastro.messages import Message
 from lastro.pipeline.engine.report import Report
 from lastro.pipeline.engine.workspace import Workspace
 from lastro.pipeline.erasure.applying import finish
@@ -48,13 +49,13 @@ def erase(
         with _alone(workspace):
             finish(workspace, before := Report())
             if (earlier := saved_plan(vault)) and earlier.has_files_left:
-                raise LastroError(f"An earlier erasure must be completed first. {' '.join(before.failures)}")
+                raise LastroError(Message("erasure.earlier_first", failures=before.failures))
             # Put moved files back first, so that none escapes erasure or is erased with another's folder.
             for manifest in vault.manifests():
                 put_back(Document(vault, manifest), Report())
             plan, shown = plan_for(workspace, names, by)
             if agreed and not _taken(shown) <= _taken(agreed):
-                raise LastroError("The vault has changed since you looked, so nothing was erased. Run again.")
+                raise LastroError(Message("erasure.changed_since"))
             workspace.claim_stores()  # while the vault still has what they are recognised by
             if earlier:  # only the stores are left of it, which this one purges too
                 save_record(vault, earlier.record)

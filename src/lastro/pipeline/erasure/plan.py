@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from lastro.conversations import Shape
 from lastro.errors import InputError
+from lastro.pipeline.engine.report import MessageText
 from lastro.pipeline.erasure.traces import Traces
 from lastro.pipeline.sources.erasure_record import Erasure
 from lastro.text_io import as_saved
@@ -64,7 +65,7 @@ class Preview(BaseModel):
     rewritten: list[str]
     counts: dict[str, int]
     # What stays, and what is out of reach.
-    notes: list[str]
+    notes: list[MessageText]
 
 
 def save_plan(vault: Vault, plan: Plan) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 from uuid import uuid4
 
 from lastro.errors import InputError
+from lastro.messages import Message
 from lastro.pipeline.engine.report import a_few
 from lastro.pipeline.engine.workspace import Workspace
 from lastro.pipeline.erasure.files import Files, within
@@ -21,8 +22,6 @@ from lastro.pipeline.sources.erasure_record import Erasure
 from lastro.pipeline.stages.conversations.vertex import outputs
 from lastro.vault.naming import digest
 from lastro.vault.vault import now
-
-OUT_OF_REACH = "Out of reach: backups, git, the disks of a Qdrant or Neo4j server, and the LLM vendors."
 
 
 def plan_for(workspace: Workspace, names: Sequence[str], by: str | None = None) -> tuple[Plan, Preview]:
@@ -85,7 +84,7 @@ def plan_for(workspace: Workspace, names: Sequence[str], by: str | None = None) 
     )
     notes = [*survey.notes, *_notes_on_originals(scope, [*sources, *rewritten])]
     if files.holders:
-        notes.append(f"These have, or had, a file with the same bytes, which stays: {a_few(files.holders)}.")
+        notes.append(Message("erasure.same_bytes", names=a_few(files.holders)))
     notes += _notes_on_the_rest(scope, traces, plan.reload)
     return plan, Preview(
         documents=documents,
@@ -104,8 +103,7 @@ def _require_available(scope: Scope) -> None:
     for path in filter(is_missing, {*_live_sources(scope), *([vault.conversations] if chats else [])}):
         obstacle = obstacle_to(vault, path)
         if obstacle and (obstacle != path or path == vault.conversations):
-            cause = "it is a broken link or cannot be entered, so nothing was erased"
-            raise InputError(str(obstacle), cause, "Make it available again, or delete it, and run again")
+            raise InputError(str(obstacle), Message("erasure.unavailable"), Message("erasure.make_available"))
 
 
 def _live_sources(scope: Scope) -> set[Path]:
@@ -117,8 +115,8 @@ def _require_changeable(path: Path) -> None:
     inner = [] if path.is_symlink() or not path.is_dir() else [Path(top) for top, _, _ in os.walk(path)]
     for folder in (path.parent, *inner):
         if not os.access(folder, os.W_OK | os.X_OK):
-            cause = f"it is read-only, and holds {path.name}, so nothing was erased"
-            cure = "Make it writable, or take the file out where it is kept, and run again"
+            cause = Message("erasure.read_only", name=path.name)
+            cure = Message("erasure.make_writable")
             raise InputError(str(folder), cause, cure)
 
 
@@ -127,36 +125,36 @@ def _notes_on_originals(scope: Scope, sources: Sequence[Path]) -> Iterator[str]:
     for path in sources:
         links = [path] if path.is_symlink() else [each for each in path.rglob("*") if each.is_symlink()]
         for link in links:
-            yield f"{link} is a link. Only the link goes: erase {link.resolve()} yourself."
+            yield Message("erasure.only_the_link", link=link, target=link.resolve())
         if not links and not (real := path.resolve()).is_relative_to(vault.root.resolve()):
-            yield f"{path} is in a linked folder, so it is {real} that is changed or deleted."
+            yield Message("erasure.linked_folder", path=path, real=real)
     if absent := [str(path) for path in sorted(filter(is_missing, _live_sources(scope)))]:
-        yield f"Not there now, and read as new if they come back, as on a share: {a_few(absent)}."
+        yield Message("erasure.absent", names=a_few(absent))
     origins = {vault.last_manifest(slug).origin for slug in scope.slugs if slug in scope.entries}
     outside = sorted(
         each for each in origins if each and Path(each).exists() and not Path(each).is_relative_to(vault.root)
     )
     if outside:
-        yield f"The originals outside the vault stay: {a_few(outside)}."
+        yield Message("erasure.originals_stay", names=a_few(outside))
     chats = [scope.all_exports[name] for name in (*scope.exports, *scope.shared) if name in scope.all_exports]
     if copied := [export.name for export in chats if export.origin]:
-        yield f"These exports were copied from outside the vault, where the originals stay: {a_few(copied)}."
+        yield Message("erasure.exports_copied", names=a_few(copied))
 
 
 def _notes_on_the_rest(scope: Scope, traces: Traces, shared_with: Sequence[str]) -> Iterator[str]:
     vault = scope.vault
     chats = scope.exports or any(file.shape for file in scope.shared.values())
     if shared_with:
-        yield f"Paid replies that these documents share stay, without the erased names: {a_few(shared_with)}."
+        yield Message("erasure.shared_replies", names=a_few(shared_with))
     if chats and (exported := outputs(vault)):
-        yield f"The pairs leave {a_few(list(map(str, exported)))}, but not what you uploaded to Vertex."
+        yield Message("erasure.vertex", names=a_few(list(map(str, exported))))
     for slug in sorted(traces.forgotten):
         if any(
             traces.is_quoted_in(path.read_text(errors="replace")) for path in vault.kept.glob(f"{slug}/*.md")
         ):
-            yield f"kept/{slug}/ has a deleted document's edits, with the same names. Erase {slug} too?"
+            yield Message("erasure.kept_edits", slug=slug)
     settings = [vault.root / "lastro.toml", *vault.root.glob("prompts/*"), *vault.root.glob("*.*")]
     for path in filter(Path.is_file, dict.fromkeys(settings)):
         if path not in outputs(vault) and traces.is_named_in(path.read_text(errors="replace")):
-            yield f"{path} is your own file, and names what is erased. Edit it yourself."
-    yield OUT_OF_REACH
+            yield Message("erasure.own_file", path=path)
+    yield Message("erasure.out_of_reach")

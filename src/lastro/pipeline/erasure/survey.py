@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from lastro.errors import InputError
+from lastro.messages import Message
 from lastro.pipeline.engine.workspace import Workspace
 from lastro.pipeline.erasure.holdings import Holdings, keys_of_parts
 from lastro.pipeline.erasure.places.sheets import SheetRow, rows_in, sheet_files, wording
@@ -76,7 +77,7 @@ class Survey:
             try:
                 rows[path] = rows_in(path)
             except InputError as error:
-                self.notes.append(f"{path} was not searched, as {error.cause}.")
+                self.notes.append(Message("erasure.not_searched", path=path, cause=error.cause))
         return rows
 
     def _read_erased(self) -> None:
@@ -168,7 +169,7 @@ class Survey:
     def _spare_marks(self, item: Item | None, name: str) -> None:
         if item and not self.marks.isdisjoint(item.marks):
             self.marks -= item.marks
-            self.notes.append(f"{name} is the same as one that is erased, and stays unless you name it too.")
+            self.notes.append(Message("erasure.twin_stays", name=name))
 
     def _note_quotes(self, texts: list[str], erased: bool) -> None:
         if left := self._quotes - self._quoted[erased]:

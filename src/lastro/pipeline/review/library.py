@@ -44,6 +44,11 @@ class Card:
     folder: str
     chunks: int
     removed: bool
+    adopted: bool
+    # The statutes or the book that it is a copy or an edition of.
+    works: tuple[str, ...]
+    # A statute whose file has an earlier version to compare with.
+    is_updated: bool
     # The chat export that it is a conversation of.
     export: str | None
     # Its file holds other documents too: it is a record, or a member of an archive.
@@ -89,6 +94,19 @@ class Listing:
         for card in (card for card in self.by_slug.values() if not card.export):
             sources[card.source].append(card)
         return dict(sources)
+
+    def copies_of(self, slugs: Iterable[str]) -> list[str]:
+        """Those of these documents that are of a statute or a book, and the others of the same."""
+        works = {work for card in filter(None, map(self.by_slug.get, slugs)) for work in card.works}
+        return sorted({slug for work in works for slug in self._by_work.get(work, ())})
+
+    @cached_property
+    def _by_work(self) -> dict[str, list[str]]:
+        works = defaultdict(list)
+        for card in self.cards:
+            for work in card.works:
+                works[work].append(card.slug)
+        return dict(works)
 
 
 @dataclass(frozen=True)
@@ -265,6 +283,9 @@ def _card(document: Document) -> tuple[Card, list[Path]]:
         folder=folder_of(document.vault, manifest),
         chunks=len(manifest.chunks),
         removed=manifest.removed,
+        adopted=manifest.adopted,
+        is_updated=any(edition.update for edition in manifest.editions),
+        works=tuple(edition.work for edition in manifest.editions),
         export=manifest.conversation.export if manifest.conversation else None,
         shares_file=manifest.record_id is not None,
         may_have_flags=may_be_flagged(manifest),

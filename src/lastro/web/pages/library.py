@@ -1,57 +1,33 @@
-"""Library: each document's progress, cost and flags; and an upload, from its estimate to its run."""
+"""Library: the documents by folder, each with its progress, cost and flags; and the reference data's age."""
 
 from collections import Counter, defaultdict
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from typing import Annotated
 
-import anyio
 from fastapi import APIRouter, Request, Response
-from pydantic import BaseModel, StringConstraints
-from starlette.concurrency import run_in_threadpool
 
 from lastro.accents import fold
-from lastro.amounts import AMOUNT_PATTERN
-from lastro.errors import LastroError
-from lastro.llm import model_for, total_spent
-from lastro.llm.models import endpoint_for
+from lastro.citations import load_reference
+from lastro.citations.reference_status import age_in_words
+from lastro.errors import InputError, LastroError
+from lastro.folders import with_parents
 from lastro.messages import message_of
 from lastro.pipeline.commands.status import DocumentStatus, document_statuses
 from lastro.pipeline.engine.workspace import Workspace
-from lastro.pipeline.review import uploads
 from lastro.pipeline.review.library import Listing
-from lastro.pipeline.stages.conversations.status import ExportStatus, export_statuses
-from lastro.pipeline.stages.read.choices import record_choices
-from lastro.pipeline.views.withholding import privacy_switch
-from lastro.settings import Settings
-from lastro.settings.llm import Amount
-from lastro.stages import ALL_PAID
-from lastro.web.envelope import reply
-from lastro.web.guards import UPLOADS
-from lastro.web.local_runs import estimate
-from lastro.web.outgoing import outgoing_of
+from lastro.pipeline.review.managing import holding_named, set_aside
+from lastro.pipeline.stages.conversations.status import ExportStatus
+from lastro.pipeline.views.spending import spent
+from lastro.web.pages.runs import MOST_FILES, plain_words, runs_shown
 from lastro.web.rendering import page, paginate
-from lastro.web.runs import Order
-from lastro.web.site import Editor, Site, TheSite
+from lastro.web.site import Site, TheSite
 
 DOCUMENTS_SHOWN = 20
-# Progress takes reading every chunk. With more than these, the page comes first and then asks for it.
+# Of the folders, and of the files that were not read.
+NAMES_SHOWN = 60
+# Progress may take reading every chunk. With more than these, the page comes first and then asks for it.
 CHUNKS_READ_AT_ONCE = 400
 
-Line = Annotated[str, StringConstraints(strip_whitespace=True, max_length=500, pattern=r"^[^\x00-\x1f]*$")]
-
 router = APIRouter()
-
-
-class Start(BaseModel):
-    conversations: bool = False
-    # The slug of the document, or the name of the export, that it is a new version of.
-    replace: Line = ""
-    budget: Amount
-    private: bool = False
-    allow_sealed: bool = False
-    title: Line = ""
-    author: Line = ""
 
 
 @dataclass
@@ -64,142 +40,65 @@ class Survey:
     flags: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     to_review: int = 0
     spent: float = 0
-    waiting: list[str] = field(default_factory=list)
     troubles: list[str] = field(default_factory=list)
 
 
 @router.get("/")
-def library(request: Request, site: TheSite, q: str = "", p: int = 1, progress: bool = False) -> Response:
+def library(
+    request: Request, site: TheSite, q: str = "", folder: str = "", p: int = 1, progress: bool = False
+) -> Response:
     listing, words = site.library.listing(), fold(q).split()
-    documents = [card for card in listing.cards if not card.export]
-    named = ((fold(f"{card.title} {card.author or ''} {card.source}"), card) for card in documents)
-    found = sorted(
-        (each for each in named if all(word in each[0] for word in words)), key=lambda each: each[0]
-    )
-    paged = paginate([card for _, card in found], p, DOCUMENTS_SHOWN)
-    chunks = sum(card.chunks for card in listing.cards)
-    progress |= chunks <= CHUNKS_READ_AT_ONCE
+    cards = listing.by_folder.get(folder, [])
+    found = [card for card in cards if all(word in card.words for word in words)] if words else cards
+    paged = paginate(found, p, DOCUMENTS_SHOWN)
+    progress |= listing.chunks <= CHUNKS_READ_AT_ONCE
     survey = _survey(site, listing, [card.slug for card in paged.items]) if progress else Survey()
+    below = (name for name in listing.by_folder if name and name.rpartition("/")[0] == folder)
+    try:
+        reference: list[str] = [*age_in_words(load_reference(site.settings))]
+    except InputError as error:
+        reference = [message_of(error)]
     return page(
         request,
         "library.html",
         q=q,
+        folder=folder,
+        trail=with_parents(folder),
+        subfolders={name: len(listing.by_folder[name]) for name in sorted(below, key=fold)},
+        shelves=site.library.shelves(),
+        names_shown=NAMES_SHOWN,
+        most_files=MOST_FILES,
         paged=paged,
         progress=progress,
         survey=survey,
-        documents=len(documents),
+        listing=listing,
         is_empty=not (listing.cards or survey.exports),
-        chunks=chunks,
         damaged=dict.fromkeys(listing.damaged + survey.troubles),
-        runs=site.runner.recent(),
+        reference=reference,
+        budget=site.settings.llm.budget,
+        runs=runs_shown(site),
+        plain=plain_words(request, site),
     )
 
 
-@router.get("/runs")
-def runs(request: Request, site: TheSite) -> Response:
-    """The list of runs as an HTML fragment, which the page polls while a run is unfinished."""
-    return page(request, "runs.html", runs=site.runner.recent())
-
-
-@router.post(UPLOADS)
-async def upload(
-    request: Request, site: TheSite, _editor: Editor, name: str, conversations: bool = False
-) -> Response:
-    """The body is the file. The reply is its estimate, with the form that starts it."""
-    waiting = await run_in_threadpool(lambda: uploads.new_upload(site.vault, name))
-    try:
-        async with await anyio.open_file(waiting.path, "wb") as file:
-            async for part in request.stream():
-                await file.write(part)
-        return await run_in_threadpool(_estimated, request, site, waiting, conversations)
-    except BaseException:
-        waiting.discard()
-        raise
-
-
-@router.post("/actions/start/{upload_id}")
-def start(request: Request, site: TheSite, editor: Editor, upload_id: str, body: Start) -> Response:
-    path = uploads.accept(
-        site.vault, uploads.upload_with(site.vault, upload_id), body.conversations, body.replace or None
-    )
-    if body.private:
-        record_choices(site.vault, [path], privacy_switch(True))
-    site.runner.start(
-        Order(
-            path,
-            body.conversations,
-            body.budget,
-            body.title or None,
-            body.author or None,
-            editor.name,
-            body.allow_sealed and not body.conversations,
-        )
-    )
-    return reply(request, {"source": path.relative_to(site.vault.sources).as_posix()})
-
-
-@router.post("/actions/discard/{upload_id}")
-def discard(request: Request, site: TheSite, _editor: Editor, upload_id: str) -> Response:
-    uploads.upload_with(site.vault, upload_id).discard()
-    return reply(request, {})
+@router.get("/removed")
+def removed(request: Request, site: TheSite, p: int = 1) -> Response:
+    vault, cards = site.vault, site.library.listing().by_slug.values()
+    paged = paginate(set_aside(vault, [card.slug for card in cards if card.removed]), p, DOCUMENTS_SHOWN)
+    return page(request, "removed.html", paged=paged, holdings=[holding_named(vault, n) for n in paged.items])
 
 
 def _survey(site: Site, listing: Listing, slugs: list[str]) -> Survey:
     """A store that is down, or a damaged record, leaves the rest to show."""
-    survey = Survey(spent=total_spent(site.settings), waiting=site.library.shelves().waiting)
-    flags, survey.troubles = site.library.flags(card.slug for card in listing.cards if card.may_have_flags)
-    for flag in (flag for flag in flags if not flag.dismissed):
-        survey.flags[flag.slug][flag.kind] += 1
-        survey.to_review += 1
+    survey = Survey(flags=site.library.open_flags(slugs))
+    flags, troubles = site.library.all_flags()
+    survey.to_review, survey.troubles = sum(not flag.dismissed for flag in flags), list(troubles)
     try:
         with Workspace(site.settings) as workspace:
-            survey.statuses = {status.slug: status for status in document_statuses(workspace, slugs)}
-            survey.exports = [export for export in export_statuses(workspace) if not export.removed]
+            survey.spent = spent(workspace).total
+            statuses = document_statuses(workspace, slugs, listing.copies_of(slugs))
+        survey.statuses = {status.slug: status for status in statuses}
+        survey.exports = [export for export in site.library.exports() if not export.removed]
     except LastroError as error:
         survey.troubles.append(message_of(error))
     return survey
-
-
-def _cost_if_allowed(site: Site, waiting: uploads.Upload) -> float:
-    report = estimate(site.settings.vault, waiting, conversations=False, allow_sealed=True)
-    return sum(forecast.cost for forecast in report.estimates.values())
-
-
-def _estimated(request: Request, site: Site, waiting: uploads.Upload, conversations: bool) -> Response:
-    settings = site.settings
-    with ThreadPoolExecutor(1) as beside:
-        outgoing = beside.submit(outgoing_of, settings.vault, waiting.path, conversations)
-        report = estimate(settings.vault, waiting, conversations)
-    estimates = {stage: forecast for stage, forecast in report.estimates.items() if forecast.calls}
-    usable = bool(report.estimates if conversations else report.documents)
-    if not usable:
-        waiting.discard()
-    namesakes = uploads.namesakes(site.vault, waiting, conversations) if usable else []
-    return page(
-        request,
-        "estimate.html",
-        upload=waiting,
-        usable=usable,
-        conversations=conversations,
-        report=report,
-        estimates=estimates,
-        outgoing=outgoing.result(),
-        withheld=sorted(set(report.withheld.values())),
-        cost_if_allowed=_cost_if_allowed(site, waiting) if "sealed" in report.withheld.values() else 0,
-        keyless=[s for s in estimates if not _is_ready(settings, s)],
-        total=sum(forecast.cost for forecast in estimates.values()),
-        budget=settings.llm.budget,
-        amount_pattern=AMOUNT_PATTERN,
-        namesakes=namesakes,
-        losses={
-            each.slug: estimate(settings.vault, waiting, conversations, each.slug).deleted
-            for each in namesakes
-            if each.holds_many
-        },
-    )
-
-
-def _is_ready(settings: Settings, stage: str) -> bool:
-    if stage not in ALL_PAID:
-        return endpoint_for(settings).ready
-    return all(model_for(settings, role).ready for role in ALL_PAID[stage].roles)

@@ -1,58 +1,63 @@
-// Uploads a file for its estimate, and keeps the runs and the documents' progress up to date.
+// Keeps the runs and the documents' progress up to date.
 
 import { ask, fragment, notice } from "./forms.js";
+import "./upload.js";
 
 const POLL_MS = 2000;
 // Progress takes reading the documents' files, which a run has better use for.
 const POLLS_PER_REFRESH = 6;
 
 const byId = (id) => document.getElementById(id);
+const freshPage = async (part) => fragment(await ask(byId(part).dataset.from));
+const runsIn = (root) => [...root.querySelectorAll("li[data-state]")];
 
-async function refresh(from, ...others) {
-  const page = await fragment(await ask(byId(from).dataset.from));
-  for (const id of [from, ...others]) {
-    const [old, fresh] = [byId(id), page.getElementById(id)];
-    if (old.outerHTML === fresh.outerHTML) continue;
-    const focused = old.contains(document.activeElement) && document.activeElement.href;
-    old.replaceWith(fresh);
-    [...fresh.querySelectorAll("a")].find((link) => link.href === focused)?.focus();
+function swap(old, fresh) {
+  if (old.isEqualNode(fresh)) return;
+  const focused = old.contains(document.activeElement) && document.activeElement;
+  old.replaceWith(fresh);
+  if (!focused) return;
+  const isSame = ({ id, href, className }) =>
+    focused.id ? id === focused.id : href && href === focused.href && className === focused.className;
+  ([...fresh.querySelectorAll("[id], a")].find(isSame) ?? fresh).focus({ preventScroll: true });
+}
+
+async function refreshDocuments(...others) {
+  const page = await freshPage("documents");
+  for (const id of ["documents", "totals", ...others]) swap(byId(id), page.getElementById(id));
+}
+
+// Returns whether a run has begun or ended. Until then only its progress changes, and a budget being typed stays.
+async function refreshRuns() {
+  const [old, fresh] = [byId("runs"), (await freshPage("runs")).getElementById("runs")];
+  const known = new Set(runsIn(old).map(({ id, dataset }) => id + dataset.state));
+  const changed = runsIn(fresh).filter(({ id, dataset }) => !known.has(id + dataset.state));
+  if (!changed.length && known.size === runsIn(fresh).length) {
+    const parts = [...fresh.querySelectorAll("[data-live]")];
+    old.querySelectorAll("[data-live]").forEach((part, number) => swap(part, parts[number]));
+    return false;
   }
+  // What a run has to say at its end is not folded away from one who was watching.
+  fresh.querySelector("details")?.toggleAttribute("open", true);
+  swap(old, fresh);
+  byId("announcement").textContent = changed.map(({ dataset }) => dataset.says).join(". ");
+  return true;
 }
 
 async function follow() {
-  if ("partial" in byId("documents").dataset) await refresh("documents", "totals");
+  if ("partial" in byId("documents").dataset) await refreshDocuments();
+  let trouble;
   for (let poll = 1; byId("runs").dataset.active !== "0"; poll++) {
     await new Promise((resolve) => setTimeout(resolve, POLL_MS));
-    const before = byId("runs").dataset.active;
-    await refresh("runs");
-    if (before !== byId("runs").dataset.active || poll % POLLS_PER_REFRESH === 0) await refresh("documents", "totals");
+    try {
+      if (await refreshRuns()) await refreshDocuments("waiting", "reference");
+      else if (poll % POLLS_PER_REFRESH === 0) await refreshDocuments();
+      trouble?.remove();
+    } catch (error) {
+      // A server that is restarting answers again, and then shows the run as interrupted.
+      if (error.status && error.status < 500) throw error;
+      if (!trouble?.isConnected) byId("runs").before((trouble = notice(error.message)));
+    }
   }
-}
-
-async function upload(form, file) {
-  if (!file) return;
-  const query = new URLSearchParams({ name: file.name, conversations: form.elements.conversations.checked });
-  const waiting = notice(form.dataset.reading, "running");
-  byId("estimate").replaceChildren(waiting);
-  const options = { method: "POST", headers: { "Content-Type": "application/octet-stream" }, body: file };
-  const result = await ask(`${form.dataset.to}?${query}`, options).then(
-    async (response) => (await fragment(response)).body.firstElementChild,
-    (error) => notice(error.message),
-  );
-  // If another file was chosen meanwhile, this one's place is gone.
-  waiting.replaceWith(result);
-  result.focus();
-  form.elements.file.value = "";
-}
-
-const form = byId("upload");
-form?.elements.file.addEventListener("change", ({ target }) => upload(form, target.files[0]));
-for (const type of ["dragover", "dragleave", "drop"]) {
-  form?.addEventListener(type, (event) => {
-    event.preventDefault();
-    form.classList.toggle("over", type === "dragover");
-    if (type === "drop") upload(form, event.dataTransfer.files[0]);
-  });
 }
 
 follow().catch((error) => byId("documents").prepend(notice(error.message)));

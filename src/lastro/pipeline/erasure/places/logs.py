@@ -16,6 +16,8 @@ from lastro.pipeline.erasure.traces import Traces, export_in
 from lastro.vault.vault import Vault
 from lastro.vault.writing import write_atomically
 
+# Under `.lastro/`: a record of each run that `lastro serve` started.
+LIBRARY_RUNS = "library-runs"
 # A call is logged at most so long after its reply is saved.
 LOGGED_WITHIN_SECONDS = 2
 _LABEL_AND_ERROR = re.compile(rb'("(?:label|error)":\s*)"(?:[^"\\]|\\.)*"')
@@ -81,7 +83,7 @@ def clear_logs(vault: Vault, traces: Traces, rows: set[tuple[str, int]], dry_run
 
 
 def clear_run_files(vault: Vault, traces: Traces) -> None:
-    """The samples, the unfinished `--force` runs, and what the tasks of a DAG hand on to each other."""
+    """The samples, the unfinished `--force` runs, the Library's runs, and what a DAG's tasks hand on."""
     for path in [*vault.records.glob("samples/*.json"), *vault.records.glob("redo-*.json")]:
         with suppress(ValueError, AttributeError):  # the command that uses it says that it is damaged
             before = json.loads(path.read_bytes())
@@ -91,7 +93,10 @@ def clear_run_files(vault: Vault, traces: Traces) -> None:
                 if not traces.has_slug(value["chunk"].split("/")[0] if isinstance(value, dict) else key)
             }
             _rewrite(path, before, after or None)
-    for path in sorted(vault.derived.glob("runs/*/*")):
+    for path in vault.derived.glob(f"{LIBRARY_RUNS}/*.json"):
+        if traces.is_named_in(path.read_text(errors="replace")):
+            path.unlink()
+    for path in sorted([*vault.derived.glob("runs/*/*"), *vault.derived.glob(f"{LIBRARY_RUNS}/*.json")]):
         if path.is_file() and traces.is_in(text := path.read_text(errors="replace")):
             with suppress(ValueError):  # it is not JSON, and so a mark that names nothing
                 _rewrite(path, before := json.loads(text), _without(before, traces))

@@ -87,11 +87,12 @@ class Shelf:
     'codigo-civil-planalto'
     """
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, among: Iterable[str] | None = None) -> None:
+        """A caller that knows which documents are of the works that it will ask about spares the others."""
         self._workspace = workspace
         self._editions: dict[str, Sequence[Edition]] = {}
         self._works: dict[str, dict[str, Edition]] = defaultdict(dict)
-        for head in workspace.state.heads():
+        for head in workspace.state.heads(among):
             self._editions[head.slug] = () if head.removed else head.editions
             for edition in self._editions[head.slug]:
                 self._works[edition.work][head.slug] = edition
