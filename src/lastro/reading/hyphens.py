@@ -142,7 +142,9 @@ class Vocabulary:
             return True
         if self._knows(stem + rest):
             return False
-        if _COMPOUND.match(f"{stem}-{rest}") or not self._may_hyphenate:
+        if _COMPOUND.match(f"{stem}-{rest}") or (
+            not self._may_hyphenate and self._knows(rest) and len(rest) > 2
+        ):
             return True
         if in_capitals and (_NO_SYLLABLES.search(stem) or not _VOWELS.search(rest)):
             return True

@@ -125,6 +125,7 @@ def test_what_no_typesetter_would_break_there_keeps_its_hyphen(word):
 def test_a_document_that_breaks_no_word_keeps_every_hyphen():
     wrapped = ["o prazo corre da entrega"] * 30 + ["das contra-", "vergas"]
     assert Vocabulary(wrapped).join("das contra-", "vergas") == ("das contra-", "")
+    assert Vocabulary(wrapped).join("Cavalcan-", "ti") == ("Cavalcan", "")
     assert not Vocabulary(wrapped).is_unsure("das contra-", "vergas")
 
 

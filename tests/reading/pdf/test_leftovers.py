@@ -66,6 +66,12 @@ def test_a_letterhead_ends_at_the_first_wide_gap():
     assert [part.text for part in text.removed] == ["PODER JUDICIÁRIO"]
 
 
+def test_pages_that_end_in_the_same_lines_at_different_heights_keep_them():
+    ending = ["Bela. Ana Lins", "AUTUAÇÃO"]
+    pages = [lines(650 + 14 * n, [f"Parte {n}{k} e outros" for k in "abcd"] + ending) for n in range(3)]
+    assert read(*pages).body.count("AUTUAÇÃO") == 3
+
+
 def test_certificates_on_one_form_keep_their_first_lines():
     form = [
         "Secretária",

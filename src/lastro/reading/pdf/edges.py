@@ -128,6 +128,11 @@ def _runs_past_margin(table: Cell, page: Page) -> bool:
     return any(_MARGIN < height < 1 - _MARGIN for height in heights)
 
 
+def _is_last_line(row: Row) -> bool:
+    """In the text's type and right under it, a row at the foot is text, though other pages end alike."""
+    return not row.top and not row.detached and same_size(row.size, usual_size(row.page.spans))
+
+
 def peers_of(edge: list[Row], by_page: dict[tuple[int, bool], list[Row]]) -> Iterator[tuple[Row, list[Row]]]:
     """For each row, those at the same height on the pages around; or, for one that drifts, its copies."""
     number, top = edge[0].page.number, edge[0].top
@@ -141,7 +146,7 @@ def peers_of(edge: list[Row], by_page: dict[tuple[int, bool], list[Row]]) -> Ite
         counts = any(peer.text != row.text for peer in copies)
         # Two pages may each end in the same signature.
         usual = len(copies) >= max(0.6 * len(pages), 1 if top else 2) and not ends_sentence(row.text)
-        if (counts or usual) and not all(map(row.level_with, copies)):
+        if (counts or usual) and not all(map(row.level_with, copies)) and (counts or not _is_last_line(row)):
             yield row, copies
         else:
             near = around[bisect_left(depths, row.depth - _ASKEW) : bisect_right(depths, row.depth + _ASKEW)]
