@@ -5,6 +5,7 @@ import ipaddress
 import time
 from dataclasses import dataclass
 from typing import Protocol
+from urllib.parse import urlencode
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -17,7 +18,8 @@ from lastro.web.login_throttle import Guesses
 
 COOKIE = "lastro_session"
 SESSION_SECONDS = 12 * 3600
-WITHOUT_KEY = ("/health", "/login", "/logout", "/static/")
+STATIC = "/static/"
+WITHOUT_KEY = ("/health", "/login", "/logout", STATIC)
 
 
 @dataclass(frozen=True)
@@ -32,8 +34,8 @@ class Gate(Protocol):
     async def admit(self, request: Request, path: str) -> Visitor | None:
         """Raises a 401 or a 403. Returns None for an anonymous request to a public path."""
 
-    def login_url(self, request: Request) -> str:
-        """Where a browser goes after a 401."""
+    def login_url(self, root: str, back: str) -> str:
+        """Where a browser goes after a 401. `back` is the address that it asked for, below `root`."""
 
 
 class LoopbackGate:
@@ -47,8 +49,8 @@ class LoopbackGate:
             raise HTTPException(403, Message("web.other_host", host=host))
         return Visitor(None, may_change=True)
 
-    def login_url(self, request: Request) -> str:
-        return "/"
+    def login_url(self, root: str, back: str) -> str:
+        return f"{root}/"
 
 
 class KeyGate:
@@ -70,8 +72,8 @@ class KeyGate:
             return None
         raise unauthorized(Message("web.send_key"))
 
-    def login_url(self, request: Request) -> str:
-        return f"{request.scope.get('root_path', '')}/login"
+    def login_url(self, root: str, back: str) -> str:
+        return f"{root}/login" + ("" if back == "/" else f"?{urlencode({'next': back})}")
 
     def session_for(self, request: Request, key: str) -> str:
         if not self._is_the_key(request, key.strip().encode(errors="replace")):

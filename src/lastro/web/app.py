@@ -9,7 +9,7 @@ from fastapi import FastAPI
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import RedirectResponse, Response
+from starlette.responses import Response
 
 from lastro.errors import LastroError
 from lastro.settings import Settings, load_settings
@@ -55,7 +55,7 @@ def create_app(site: Site) -> FastAPI:
             return error_reply(request, error)
         status, message, _ = explain(error)
         if status == 401:
-            return RedirectResponse(site.gate.login_url(request), 303)
+            return login.way_in(request, site)
         return page(request, "error.html", status, code=status, message=message)
 
     app = FastAPI(

@@ -11,28 +11,30 @@ from lastro.deployment import api_server
 from lastro.deployment.connections import connected_settings
 from lastro.messages import Message
 from lastro.stages import BOOKS, ROLES
-from lastro.web.access import Visitor, unauthorized
+from lastro.web.access import STATIC, Visitor, unauthorized
 from lastro.web.app import create_app
 from lastro.web.dag_runs import DagRunner
 from lastro.web.site import Site
 
 
 def hosted_app() -> FastAPI:
-    return create_app(Site(lambda: connected_settings(ROLES), AirflowGate(), DagRunner()))
+    return create_app(Site(lambda: connected_settings(ROLES), AirflowGate(), DagRunner(), in_airflow=True))
 
 
 class AirflowGate:
     """Whoever may see the ingest DAG may read, and whoever may trigger it may spend and correct."""
 
-    async def admit(self, request: Request, path: str) -> Visitor:
+    async def admit(self, request: Request, path: str) -> Visitor | None:
+        if path.startswith(STATIC):  # the page that says that the session expired needs them
+            return None
         try:
             user = await api_server.logged_in(request)
         except HTTPException as error:
-            raise unauthorized(Message("web.log_in_to_airflow", detail=error.detail)) from error
+            raise unauthorized(Message("web.log_in_to_airflow")) from error
         may_read, may_change = await run_in_threadpool(api_server.rights_of, user, BOOKS)
         if not may_read:
             raise HTTPException(403, Message("web.may_not_read", dag_id=BOOKS))
         return Visitor(user.get_name(), may_change)
 
-    def login_url(self, request: Request) -> str:
-        return f"{api_server.login_url()}?{urlencode({'next': str(request.url)})}"
+    def login_url(self, root: str, back: str) -> str:
+        return f"{api_server.login_url()}?{urlencode({'next': root + back})}"

@@ -65,6 +65,7 @@ def page(request: Request, template: str, status: int = 200, /, **values: Any) -
         .render(
             url=url,
             here=here,
+            in_airflow=request.app.state.site.in_airflow,
             visitor=visitor,
             may_change=bool(visitor and visitor.may_change),
             has_session=bool(visitor and COOKIE in request.cookies),

@@ -26,7 +26,10 @@ RELOAD_SECONDS = 30
 
 
 class Site:
-    def __init__(self, load: Callable[[], Settings], gate: Gate, runner: Runner) -> None:
+    def __init__(
+        self, load: Callable[[], Settings], gate: Gate, runner: Runner, in_airflow: bool = False
+    ) -> None:
+        self.in_airflow = in_airflow
         self.gate = gate
         self.runner = runner
         self._load = load

@@ -1,20 +1,36 @@
-"""Lets a browser in to a server that has a key."""
+"""Leads a browser to the login and back, and lets it in to a server that has a key."""
 
+import re
 from typing import Annotated
+from urllib.parse import quote
 
-from fastapi import APIRouter, Body, Request, Response
+from fastapi import APIRouter, Body, Query, Request, Response
+from starlette.responses import RedirectResponse
 
 from lastro.web.access import COOKIE, SESSION_SECONDS, KeyGate
 from lastro.web.envelope import reply
 from lastro.web.rendering import page
+from lastro.web.site import Site, path_of
+
+# A browser takes `//host` for another site, reads a backslash as a slash, and drops tabs and line breaks.
+_OWN_ADDRESS = re.compile(r"/(?![/\\])[!-~]*")
+
+
+def way_in(request: Request, site: Site) -> Response:
+    """What a browser gets for a page when it has no session."""
+    # Airflow's own session has expired too, and its login belongs in the whole window.
+    if site.in_airflow and request.headers.get("sec-fetch-dest") == "iframe":
+        return page(request, "expired.html", 401)
+    back = f"{quote(path_of(request))}?{request.scope['query_string'].decode('latin-1')}".removesuffix("?")
+    return RedirectResponse(site.gate.login_url(request.scope.get("root_path", ""), back), 303)
 
 
 def router_for(gate: KeyGate) -> APIRouter:
     router = APIRouter()
 
     @router.get("/login")
-    def form(request: Request) -> Response:
-        return page(request, "login.html")
+    def form(request: Request, back: Annotated[str, Query(alias="next")] = "/") -> Response:
+        return page(request, "login.html", back=back if _OWN_ADDRESS.fullmatch(back) else "/")
 
     @router.post("/login")
     async def log_in(request: Request, key: Annotated[str, Body(embed=True)]) -> Response:

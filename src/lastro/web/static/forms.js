@@ -1,5 +1,7 @@
 // Sends the pages' forms as JSON, which is all that the server takes, and shows what came of it.
 
+import { logInAgain } from "./session.js";
+
 const words = document.body.dataset;
 
 export async function ask(address, options) {
@@ -7,6 +9,10 @@ export async function ask(address, options) {
     throw new Error(words.offline);
   });
   if (response.ok) return response;
+  if (response.status === 401 && !document.getElementById("login")) {
+    logInAgain();
+    throw new Error(words.expired);
+  }
   const { error } = await response.json().catch(() => ({}));
   const failure = new Error(error?.translation ?? words.offline);
   throw Object.assign(failure, { status: response.status });
@@ -58,7 +64,9 @@ async function send(form) {
   }
   const { data } = await response.json();
   if (done) sessionStorage.setItem("toast", [done, ...(data.warnings ?? [])].join(" "));
-  if (then) location.assign(then);
+  // The login is reached with the fragment of the address that was asked for.
+  if (form.id === "login") location.replace(then + location.hash);
+  else if (then) location.assign(then);
   else location.reload();
 }
 

@@ -1,0 +1,50 @@
+// Takes a person whose session has expired to the login, and puts back what they had typed when they return.
+
+const KEPT = "typed";
+const TYPED = "textarea, select, input:not([type=hidden], [type=password], [type=file])";
+
+// A page's address leads to the login and back. In Airflow's frame that is Airflow's, which mirrors the frame's.
+export function logInAgain() {
+  const typed = controls().filter(isChanged).map((control) => [keyOf(control), stateOf(control)]);
+  // If this page only says that the session expired, the one before it may have kept something.
+  if (typed.length) sessionStorage.setItem(KEPT, JSON.stringify({ path: location.pathname, typed }));
+  top.location.reload();
+}
+
+function putBack() {
+  const kept = JSON.parse(sessionStorage.getItem(KEPT));
+  sessionStorage.removeItem(KEPT);
+  if (kept?.path !== location.pathname) return;
+  const typed = new Map(kept.typed);
+  for (const control of controls()) {
+    const state = typed.get(keyOf(control));
+    if (!state) continue;
+    control[isTicked(control) ? "checked" : "value"] = state.value;
+    // With the version that was on screen, so that a change made meanwhile is not overwritten.
+    if (state.seen) control.dataset.seen = state.seen;
+    for (let fold = control.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
+    control.dispatchEvent(new Event("input", { bubbles: true }));
+  }
+}
+
+const controls = () => [...document.querySelectorAll(TYPED)].filter(({ form }) => form);
+const isTicked = ({ type }) => type === "checkbox" || type === "radio";
+const stateOf = (control) => ({ value: isTicked(control) ? control.checked : control.value, seen: control.dataset.seen });
+
+function isChanged(control) {
+  if (control.options) return control.selectedIndex !== Math.max([...control.options].findIndex((each) => each.defaultSelected), 0);
+  return isTicked(control) ? control.checked !== control.defaultChecked : control.value !== control.defaultValue;
+}
+
+// A form's hidden fields say which chunk or document it is for.
+function keyOf(control) {
+  const { form, name, value } = control;
+  const subject = [...form.querySelectorAll("[type=hidden]")].map((each) => each.value);
+  return JSON.stringify([form.dataset.post, subject, name, isTicked(control) && value]);
+}
+
+// On `load`, as the pages' own scripts are listening by then. Airflow copies the frame's address just after it.
+addEventListener("load", () => {
+  if (document.getElementById("expired")) setTimeout(logInAgain, 500);
+  else if (!document.getElementById("login")) putBack();
+});
