@@ -39,9 +39,11 @@ class StandIn(ThreadingHTTPServer):
         self.writes = []
         # The body of each facet request.
         self.facets = []
+        # And of each query.
+        self.queries = []
         # A server older than 1.16 ignores it.
         self.keeps_metadata = True
-        self._settings, self._indexes = {}, defaultdict(dict)
+        self.settings, self._indexes = {}, defaultdict(dict)
         self._lock = threading.Lock()
 
     @property
@@ -86,11 +88,11 @@ class StandIn(ThreadingHTTPServer):
             case "PUT", _, name:
                 new = models.CreateCollection(**body)
                 local.create_collection(name, new.vectors, new.sparse_vectors, metadata=new.metadata)
-                self._settings[name], self._indexes[name] = body, {}
+                self.settings[name], self._indexes[name] = body, {}
                 return True
             case "PATCH", _, name:
                 local.update_collection(name, metadata=body.get("metadata"))
-                self._settings[self.aliases.get(name, name)] |= body.get("params", {})
+                self.settings[self.aliases.get(name, name)] |= body.get("params", {})
                 return True
             case "DELETE", _, name:
                 return local.delete_collection(name)
@@ -119,7 +121,7 @@ class StandIn(ThreadingHTTPServer):
             case "POST", _, name, "points", "count":
                 return local.count(name, models.CountRequest(**body).filter)
             case "POST", _, name, "points", "query":
-                it = models.QueryRequest(**body)
+                self.queries.append(it := models.QueryRequest(**body))
                 return local.query_points(name, it.query, it.using, query_filter=it.filter, limit=it.limit)
             case "POST", _, name, "facet":
                 self.facets.append(it := models.FacetRequest(**body))
@@ -129,7 +131,7 @@ class StandIn(ThreadingHTTPServer):
     def _report(self, name):
         report = self.local.get_collection(name).model_dump(mode="json")
         name, config = self.aliases.get(name, name), report["config"]
-        for setting, value in self._settings[name].items():
+        for setting, value in self.settings[name].items():
             if section := SECTIONS.get(setting):
                 config[section] = (config[section] or {}) | value
             elif setting != "metadata":

@@ -14,7 +14,7 @@ from lastro.stores.server import ServerStore
 from lastro.stores.server_client import Connection
 from tests.stores.points import DIMENSIONS, keywords, point, point_id
 
-pytestmark = pytest.mark.filterwarnings("ignore:Payload indexes have no effect")
+pytestmark = pytest.mark.filterwarnings("ignore:Payload indexes have no effect", "ignore:Local mode performs")
 SERVER = os.environ.get("LASTRO_TEST_QDRANT_URL")
 ALL = Selection()
 
@@ -210,7 +210,7 @@ def test_selections_narrow_both_kinds_of_search(store):
 
 
 def test_every_filter_field_filters(store):
-    values = {name: kind(7) for name, kind in FILTER_FIELDS.items()}
+    values = {contract.STORED_AS.get(name, name): kind(7) for name, kind in FILTER_FIELDS.items()}
     store.upsert([point(0, **values), point(1)])
     for name, value in values.items():
         assert numbers(store.nearest(keywords(1), Selection({name: [value]}), 10)) == [0]

@@ -96,6 +96,8 @@ INDEXES: Mapping[str, str] = {
 }
 
 IDS_PER_REQUEST = 2_000
+# Dense search is exact in a collection of up to so many points, where that takes a few milliseconds.
+EXACT_UP_TO = 50_000
 # For `count_by`, a limit that leaves no value out.
 ALL_VALUES = 1_000_000
 

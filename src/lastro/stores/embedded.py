@@ -1,6 +1,5 @@
 """The store inside the vault: Qdrant Edge, which is Qdrant's engine in this process."""
 
-import json
 import threading
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -18,7 +17,6 @@ from lastro.stores.contract import (
     DENSE,
     IDS_PER_REQUEST,
     INDEXES,
-    KEYWORDS,
     MODEL_FIELD,
     Match,
     Payload,
@@ -31,9 +29,13 @@ from lastro.stores.contract import (
 from lastro.stores.lease import Lease
 from lastro.stores.point_counts import forget_counts, note_counts, noted_counts
 from lastro.stores.shard import (
+    add_quantization,
+    best_matches,
+    dimensions_of,
     edge_filter,
     edge_point,
     index_fields,
+    lacks_quantization,
     new_config,
     payloads_of,
     point_of,
@@ -161,18 +163,8 @@ class EmbeddedStore(VectorStore):
             return payloads_of(shard.retrieve([*ids], selector(fields), False), fields) if shard else {}
 
     def nearest(self, vector: Sequence[float] | KeywordVector, among: Selection, limit: int) -> list[Match]:
-        if isinstance(vector, KeywordVector):
-            query = edge.Query.Nearest(edge.SparseVector(*vector), using=KEYWORDS)
-            # Edge's own word counts include deleted points. Naming a corpus makes it count the living.
-            params = edge.SearchParams(idf=edge.IdfParams(corpus=edge_filter(among.corpus or Selection())))
-        else:
-            query = edge.Query.Nearest(list(vector), using=DENSE)
-            params = None
         with self._shard_with(*among.required) as shard:
-            request = edge.QueryRequest(
-                limit, query=query, filter=edge_filter(among), with_payload=False, params=params
-            )
-            return [Match(str(point.id), point.score) for point in shard.query(request)] if shard else []
+            return best_matches(shard, vector, among, limit) if shard else []
 
     def is_empty(self) -> bool:
         with self._shard() as shard:
@@ -225,6 +217,10 @@ class EmbeddedStore(VectorStore):
 
     def optimize(self) -> None:
         with self._shard() as shard:
+            if shard and lacks_quantization(self._shard_folder):
+                with self._lease.closed():
+                    add_quantization(self._shard_folder)
+        with self._shard() as shard:
             if shard:
                 shard.flush()
             reorganised = shard and self._has_room_to_rewrite() and shard.optimize()
@@ -248,8 +244,7 @@ class EmbeddedStore(VectorStore):
 
     def _dimensions(self) -> int:
         with self._existing_shard():
-            config = json.loads((self._shard_folder / "edge_config.json").read_bytes())
-            return int(config["vectors"][DENSE]["size"])
+            return dimensions_of(self._shard_folder)
 
     def _pages(
         self, among: Selection, payload: bool | list[str], with_vectors: bool = False

@@ -27,6 +27,7 @@ from lastro.stores.contract import (
     not_created,
     of_documents,
 )
+from lastro.stores.hnsw import nearest_dense
 from lastro.stores.own_fields import own_fields
 from lastro.stores.ownership import Owner
 from lastro.stores.server_client import Connection, connect, is_not_found
@@ -137,19 +138,24 @@ class ServerStore(VectorStore):
         return self._ask(retrieve, {})
 
     def nearest(self, vector: Sequence[float] | KeywordVector, among: Selection, limit: int) -> list[Match]:
-        def query(it: Admission) -> list[Match]:
-            if not isinstance(vector, KeywordVector):
-                self._collection.require_dimensions(it, len(vector))
+        def search(it: Admission, params: models.SearchParams | None) -> list[Match]:
             response = self._client.query_points(
                 it.name,
                 _sparse(vector) if isinstance(vector, KeywordVector) else list(vector),
                 using=KEYWORDS if isinstance(vector, KeywordVector) else DENSE,
                 query_filter=_visible(among, it),
-                search_params=_rarity(among) if isinstance(vector, KeywordVector) else None,
+                search_params=params,
                 limit=limit,
                 with_payload=False,
             )
             return [Match(str(point.id), point.score) for point in response.points]
+
+        def query(it: Admission) -> list[Match]:
+            if isinstance(vector, KeywordVector):
+                return search(it, _rarity(among))
+            self._collection.require_dimensions(it, len(vector))
+            points = it.info.points_count or 0
+            return nearest_dense(lambda width: search(it, _dense_params(width, it.info)), points, limit)
 
         return self._ask(query, [])
 
@@ -261,6 +267,16 @@ def _rarity(among: Selection) -> models.SearchParams | None:
     if among.corpus is None:
         return None
     return models.SearchParams(idf=models.IdfCorpusParams(corpus=_filter(among.corpus)))
+
+
+def _dense_params(width: int | None, info: models.CollectionInfo) -> models.SearchParams:
+    """A search of the graph at that width, or a scan, as far as the collection's strict mode allows."""
+    strict = info.config.strict_mode_config
+    if strict and strict.enabled:
+        if width is None and strict.search_allow_exact is False:
+            return models.SearchParams()
+        width = width and min(width, strict.search_max_hnsw_ef or width)
+    return models.SearchParams(hnsw_ef=width, exact=width is None)
 
 
 def _batches(points: Iterable[Point]) -> Iterator[list[Point]]:

@@ -18,6 +18,7 @@ from qdrant_client.http.exceptions import UnexpectedResponse
 
 from lastro.messages import Message
 from lastro.stores.contract import DENSE, INDEXES, KEYWORDS, wrong_dimensions
+from lastro.stores.hnsw import BUILD_WIDTH, LINKS
 from lastro.stores.ownership import SAMPLE_SIZE, Contents, ForeignStoreError, Owner, OwnerRecord
 from lastro.stores.server_client import Connection
 
@@ -27,6 +28,8 @@ ANOTHER = Message("stores.name_own_collection")
 CLEAR = Message("stores.clear_collection")
 # How long an ownership check is cached: a search is many requests.
 TRUSTED_SECONDS = 2
+# A server also links the points that share a value of each indexed field. Those links stay as few as usual.
+GRAPH = models.HnswConfigDiff(m=LINKS, ef_construct=BUILD_WIDTH, payload_m=16)
 
 Config = TypeVar("Config", bound=BaseModel)
 log = logging.getLogger(__name__)
@@ -212,7 +215,7 @@ class ServerCollection:
         return Contents(sample, documents)
 
     def _make(self, dimensions: int) -> None:
-        settings = _settings_of(self._like.config) if self._like else {}
+        settings: dict[str, Any] = _settings_of(self._like.config) if self._like else {"hnsw_config": GRAPH}
         vectors = settings.get("vectors_config", {})
         dense = vectors.get(DENSE, models.VectorParams(size=dimensions, distance=models.Distance.COSINE))
         sparse = settings.get("sparse_vectors_config", {})
