@@ -209,6 +209,14 @@ def test_selections_narrow_both_kinds_of_search(store):
         assert sorted(numbers(store.nearest([1, 0, 0, 0], selection, 10))) == expected
 
 
+def test_points_are_counted_without_the_deleted_and_the_overwritten(store):
+    store.upsert([point(0), point(1), point(2, "b"), point(3, "b")])
+    store.upsert([point(1, "b")])
+    store.delete([point_id(3)])
+    selections = ALL, Selection({"document": ["b"]}), Selection({"document": ["c"]})
+    assert [store.count_points(among) for among in selections] == [3, 2, 0]
+
+
 def test_every_filter_field_filters(store):
     values = {contract.STORED_AS.get(name, name): kind(7) for name, kind in FILTER_FIELDS.items()}
     store.upsert([point(0, **values), point(1)])

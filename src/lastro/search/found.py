@@ -17,7 +17,6 @@ from lastro.search.explaining import wordings_in
 from lastro.search.ranking import Fusion, Ranker
 from lastro.search.weighing import WeighedQuery
 from lastro.stores import Selection
-from lastro.stores.contract import ALL_VALUES
 
 # The hits that are read for the query's words, and how much of each around its passage.
 READ_HITS = 3
@@ -59,7 +58,7 @@ def verdict_by_match(
     if query.keywords != ranker.keywords and query.keywords.indices:  # the search was by meaning alone
         best = ranker.store.nearest(query.keywords, among, 1)
         fusion = fusion._replace(best_keywords=best[0].score if best else 0)
-    passages = sum(ranker.store.count_by("role", Selection(), ALL_VALUES).values())
+    passages = ranker.store.count_points(Selection())
     weights = WEIGHTS if fusion.cosines else WEIGHTS_WITHOUT_DENSE
     odds = sum(w * sign for w, sign in zip(weights, signs_of(query, hits, fusion, passages), strict=True))
     if odds >= YES_FROM:

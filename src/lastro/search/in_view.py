@@ -39,6 +39,9 @@ class _LimitedStore:
     def count_by(self, name: str, among: Selection, limit: int) -> dict[str | int, int]:
         return self._store.count_by(name, self._narrowed(among), limit)
 
+    def count_points(self, among: Selection) -> int:
+        return self._store.count_points(self._narrowed(among))
+
     def count_chunks(self, among: Selection) -> int:
         return self._store.count_chunks(self._narrowed(among))
 

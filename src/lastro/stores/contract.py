@@ -215,6 +215,9 @@ class VectorStore(Protocol):
     def first_ids(self, among: Selection, limit: int) -> list[str]:
         """The points of the selection with the lowest ids."""
 
+    def count_points(self, among: Selection) -> int:
+        """How many points are selected. Cheap for all of them. A server's count is approximate."""
+
     def count_chunks(self, among: Selection) -> int:
         """How many chunks have a point in the selection."""
 

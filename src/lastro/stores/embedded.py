@@ -193,6 +193,14 @@ class EmbeddedStore(VectorStore):
         with self._shard_with(*among.required) as shard:
             return [str(record.id) for record in shard.scroll(request)[0]] if shard else []
 
+    def count_points(self, among: Selection) -> int:
+        with self._shard_with(*among.required) as shard:
+            if not shard:
+                return 0
+            if among == Selection():
+                return shard.info().points_count
+            return shard.count(edge.CountRequest(exact=True, filter=edge_filter(among)))
+
     def count_chunks(self, among: Selection) -> int:
         return len(self._count_by("chunk_id", among))
 

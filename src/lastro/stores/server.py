@@ -201,6 +201,9 @@ class ServerStore(VectorStore):
 
         return self._ask(first, [])
 
+    def count_points(self, among: Selection) -> int:
+        return self._ask(lambda it: self._client.count(it.name, _visible(among, it), exact=False).count, 0)
+
     def count_chunks(self, among: Selection) -> int:
         def count(it: Admission) -> int:
             records = self._connection.scroll(it.name, _visible(among, it), ["chunk_id"])
