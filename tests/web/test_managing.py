@@ -167,3 +167,15 @@ def test_a_superseded_copy_and_what_an_update_changed_are_shown(user, librarian)
     )
     changes = [" ".join(each.text_content().split()) for each in manage(librarian, "nova").all("changes")[0]]
     assert changes == ["Changed Art. 2", "Added Art. 4-A", "Revoked Art. 4"]
+
+
+def test_a_deleted_document_with_a_folders_name_is_listed_and_erased_alone(user, librarian):
+    gone = user.drop("acme.md", "# Acordo\n\nO Anacleto paga.")
+    user.drop("acme/locacao.md", LEASE)
+    user.ingest()
+    gone.unlink()
+    user.ingest()
+    assert Page(librarian.get("/removed")).texts("name") == ["Acordoacme.md"]
+    assert "Anacleto" in librarian.get("/manage/acme/versions/1").text
+    erased(librarian, manage(librarian, "acme"))
+    assert (holding(user.vault, "Anacleto"), list(user.status())) == ([], ["locacao"])

@@ -1,10 +1,13 @@
-"""Resuming and cancelling the runs of `lastro serve`."""
+"""Resuming and cancelling the Library's runs. Those of a real Airflow are in test_in_airflow.py."""
 
 import threading
 from contextlib import AbstractContextManager
 
 import pytest
 
+from lastro.pipeline.dag_runs import finish_run
+from lastro.web.runs import Order, ending_of
+from tests.pipeline.dag_runs.tasks import do, run_of
 from tests.user import LEASE, SMALL_CHUNKS, book
 from tests.web.librarian import PORTUGUESE, act, offer, settled, start_quickly, states_of, submit
 from tests.web.visitors import Page, data_of, error_of
@@ -106,3 +109,20 @@ def test_the_reference_data_shows_its_age_and_is_updated_by_a_button(user, clien
     runs = settled(client, PORTUGUESE)
     assert (states_of(runs), "atualizad" in runs.texts("said")[0]) == (["done"], True)
     assert "O texto oficial é de" in Page(client.get("/", headers=PORTUGUESE)).texts("reference")[0]
+
+
+def test_a_dag_run_takes_several_files_and_leaves_word_that_the_budget_stopped_it(user, model):
+    user.drop("locacao.md", LEASE)
+    user.drop("manual.md", book(1))
+    user.drop("alheio.md", book(1, "Alheio"))
+    stages = ["read", "chunk", "enrich"]
+    for more, state in ((["sumiu.md", "manual.md"], "failed"), (["manual.md"], "budget")):
+        run = run_of(user, state, source="locacao.md", more_sources=more, budget=0)
+        for stage in stages:
+            do(run, stage)
+        finish_run(run, stages)
+        assert (ending_of(Order(), run.outcome())[0], run.outcome().documents) == (
+            state,
+            ["locacao", "manual"],
+        )
+    assert ending_of(Order(job="index"), run.outcome())[0] == "done"

@@ -120,6 +120,8 @@ class DagRunner:
 
     def _within_sources(self, name: str, dag_id: str) -> str:
         vault = self._vault
+        if name.startswith(prefix := f"{vault.sources}/"):
+            return name.removeprefix(prefix)
         bases = [vault.conversations] * (dag_id == CHATS) + [vault.sources, vault.root]
         path = next((base / name for base in bases if (base / name).exists()), Path(name))
         return (path.relative_to(vault.sources) if path.is_relative_to(vault.sources) else path).as_posix()

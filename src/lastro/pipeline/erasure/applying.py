@@ -40,7 +40,7 @@ def finish_interrupted(workspace: Workspace) -> None:
     report = Report()
     try:
         if (plan := saved_plan(workspace.vault)) and not plan.failures:
-            log.info("Completing an erasure that was interrupted")
+            log.info("%s", Message("erasure.completing"))
             finish(workspace, report)
     except LastroError as error:
         report.fail(message_of(error))

@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from lastro.conversations import Shape
 from lastro.errors import InputError
+from lastro.messages import Message
 from lastro.pipeline.engine.report import MessageText
 from lastro.pipeline.erasure.traces import Traces
 from lastro.pipeline.sources.erasure_record import Erasure
@@ -78,5 +79,5 @@ def saved_plan(vault: Vault) -> Plan | None:
     except FileNotFoundError:
         return None
     except ValidationError as error:
-        cure = "Delete it, and run `lastro erase` again"
-        raise InputError(str(vault.erasing), "the plan of an unfinished erasure is damaged", cure) from error
+        cause, cure = Message("erasure.plan_damaged"), Message("erasure.delete_plan")
+        raise InputError(str(vault.erasing), cause, cure) from error

@@ -148,7 +148,8 @@ class Scope:
 
     def _is_folder_of(self, name: str, entry: Entry) -> bool:
         named = (Path(os.path.normpath(base / name)) for base in (self.vault.root, Path.cwd()))
-        return not entry.deleted and entry.folder in named
+        # A deleted conversation's folder passes to the one that takes its row.
+        return not (entry.deleted and entry.key) and entry.folder in named
 
     def _slugs_at(self, path: Path) -> list[str]:
         return [

@@ -202,9 +202,11 @@ def remove(settings: Settings, name: str) -> Report:
 
 def erasure_name(vault: Vault, holding: Holding) -> str:
     """What `erase` knows it by. A slug alone is refused where a folder has the same name."""
-    if holding.manifest and holding.state != "deleted":
+    if holding.manifest:
         return vault.folder_of(holding.manifest).relative_to(vault.root).as_posix()
-    return holding.name
+    return (
+        str(vault.sources / holding.source) if holding.source and holding.state != "deleted" else holding.name
+    )
 
 
 def plan_erasure(settings: Settings, name: str) -> Preview:

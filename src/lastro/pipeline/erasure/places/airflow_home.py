@@ -6,6 +6,7 @@ from pathlib import Path
 
 from lastro.disk_space import delete_tree
 from lastro.errors import StoreError
+from lastro.messages import Message
 from lastro.pipeline.erasure.traces import Traces
 
 # By table, the columns that hold what a form said or a task reported. A deleted run takes its tasks along.
@@ -35,9 +36,7 @@ def clear_airflow(home: Path, traces: Traces) -> None:
         try:
             _clear_history(database, traces)
         except sqlite3.DatabaseError as error:
-            raise StoreError(
-                f"{database}: its history was not cleared ({error}). Stop `lastro up`."
-            ) from error
+            raise StoreError(Message("erasure.history_not_cleared", name=database, error=error)) from error
 
 
 def _clear_log(path: Path, traces: Traces) -> None:
