@@ -49,7 +49,7 @@ def test_a_lawyer_logs_in_and_works_by_keyboard_in_portuguese(office, monkeypatc
         (path,) = office.chunk_files("parecer")
         edit(path, "tags: []", "tags: [da_ana]")
         tab.get_by_text("Corrigir", exact=True).press("Enter")
-        tab.keyboard.press("Tab")
+        tab.get_by_label("Etiquetas").focus()
         type_and_press("urgente")
         expect(tab.get_by_role("alert")).to_contain_text("nada foi salvo")
         assert fields(path)["tags"] == ["da_ana"]

@@ -89,7 +89,7 @@ def test_failures_warnings_and_verdicts_that_the_vault_holds_are_shown_in_portug
         "A Lei 5.869/1973 (CPC/1973) foi revogada pela Lei",
     )
     for address, words in {
-        "/review?tab=failure": ">sources/vazio.txt: o arquivo está vazio.",
+        "/review?tab=failure": ">vazio.txt: o arquivo está vazio.",
         "/review?tab=outdated": revoked,
         "/search?q=embargos&mode=keyword": revoked,
         "/documents/parecer": warning,

@@ -11,7 +11,7 @@ from tests.user import LEASE, SMALL_CHUNKS, book, edit
 from tests.web.visitors import SCRIPT, Page, error_of
 
 PORTUGUESE = {"Accept-Language": "pt-BR,pt;q=0.9,en;q=0.8"}
-TABS = ("invalid", "outdated", "norm", "claim", "held", "failure", "dismissed")
+TABS = ("invalid", "outdated", "norm", "claim", "held", "kept", "sealed", "failure", "dismissed")
 
 
 def test_every_page_comes_in_both_languages_and_links_only_to_this_server(client, office):
@@ -94,7 +94,7 @@ def test_long_lists_come_a_page_at_a_time(user, client_for, monkeypatch):
     assert [len(Page(client.get(f"/?p={p}")).all("name")) for p in (1, 2, 99)] == [20, 2, 2]
 
     first = Page(client.get("/documents/manual"))
-    links = first.root.xpath("//details/nav//a/@href")
+    links = first.root.xpath("//details/nav//a[starts-with(., 'Capítulo')]/@href")
     later = Page(client.get(links[-1]))
     assert (len(links), len(first.all("chunk")), later.texts("ordinal")) == (10, 8, ["9", "10"])
 

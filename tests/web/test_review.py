@@ -106,7 +106,7 @@ def test_a_failure_stands_until_its_file_changes_or_a_person_dismisses_it(user, 
     user.ingest(code=1)
     user.ingest(user.write("outra.md", "Uma nota."))
     listed = flags(client, "failure", "").texts("flag")
-    assert ["sources/quebrado.pdf: " in listed[0], "sources/vazio.txt: " in listed[1]] == [True, True]
+    assert ["quebrado.pdf: " in listed[0], "vazio.txt: " in listed[1]] == [True, True]
 
     os.utime(broken, (time.time() + 5,) * 2)
     ((address, form),) = flags(client, "failure", "").forms("dismiss-failure")
@@ -115,4 +115,4 @@ def test_a_failure_stands_until_its_file_changes_or_a_person_dismisses_it(user, 
 
     user.ingest(user.drop("notas.jsonl", '{"_id": "1", "text": "Uma nota."}\n{oi\n'), code=1)
     user.ingest(user.home / "outra.md")
-    assert "sources/notas.jsonl, line 2: " in flags(client, "failure", "").texts("flag")[0]
+    assert "notas.jsonl, line 2: " in flags(client, "failure", "").texts("flag")[0]

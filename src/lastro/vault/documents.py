@@ -16,6 +16,7 @@ from lastro.vault.editor_noise import as_written
 from lastro.vault.manifest import ChunkEntry, Manifest, require_whole
 from lastro.vault.markers import Marker, split_markers, without_markers
 from lastro.vault.naming import digest
+from lastro.vault.pair_files import REJECTED
 from lastro.vault.paragraphs import Paragraph, paragraphs_of
 from lastro.vault.strays import id_in, id_of, text_of
 from lastro.vault.transaction import EditedMeanwhileError, Transaction, place_on
@@ -103,6 +104,11 @@ class ChunkFile:
             with suppress(InputError):
                 return frontmatter.fields_of(our_side(self.text), str(self.path))
         return self.entry.written if self.fault else self.fields
+
+    @property
+    def awaits_review(self) -> bool:
+        """Whether it is a held-back pair that nobody has rejected."""
+        return self.entry.held and not self.readable_fields.get(REJECTED)
 
     @cached_property
     def fault(self) -> InputError | None:

@@ -8,6 +8,8 @@ from lastro.accents import to_ascii
 
 LINKS_HEADING = "**Links Úteis:**"
 HELD_BACK = "held_back"
+# A person has read the held-back pair, and it is to stay out.
+REJECTED = "rejected"
 TITLE_CHARS = 60
 
 
@@ -35,4 +37,4 @@ def question_and_answer(body: str) -> tuple[str, str]:
 
 def is_held_back(fields: dict[str, Any]) -> bool:
     """A person releases a pair by deleting the field, or by emptying it."""
-    return bool(fields.get(HELD_BACK))
+    return bool(fields.get(HELD_BACK) or fields.get(REJECTED))

@@ -26,7 +26,7 @@ def with_carried_fields(
     An edit of the text is never carried: it was made to a wording that the source no longer has.
     """
     touched = [file for file in gone if file.touched and not (file.fault or file.entry.digest)]
-    files, carried = [], {file.entry.id for file in touched if _has_no_edit(file)}
+    files, carried = [], {file.entry.id for file in touched if has_no_edit(file)}
     edited = [file for file in touched if file.entry.id not in carried]
     for file in new:
         shares = ((_share(old, file), old) for old in edited)
@@ -40,9 +40,9 @@ def with_carried_fields(
     return files, carried
 
 
-def _has_no_edit(file: ChunkFile) -> bool:
+def has_no_edit(file: ChunkFile) -> bool:
     """A file with no recorded hash passes for touched, and the first release recorded none after scoring."""
-    return file.entry.file_hash is None and not (file.edited or _their_fields(file) or _comments(file))
+    return file.entry.file_hash is None and not (file.edited or their_fields(file) or _comments(file))
 
 
 def _share(old: ChunkFile, new: ChunkFile) -> float:
@@ -53,7 +53,7 @@ def _share(old: ChunkFile, new: ChunkFile) -> float:
 
 def _succeeding(new: ChunkFile, old: ChunkFile) -> ChunkFile:
     """Gives the new chunk the old one's frontmatter, with its comments, if a person had changed that."""
-    if not _their_fields(old) and not _comments(old):
+    if not their_fields(old) and not _comments(old):
         return new
     entry = old.entry.but(body_hash=new.entry.body_hash, file_hash=None)
     return revised(ChunkFile(entry, new.path, with_body(old.text, new.marked_body)), new.entry, new.path)
@@ -61,8 +61,8 @@ def _succeeding(new: ChunkFile, old: ChunkFile) -> ChunkFile:
 
 def _merged(new: ChunkFile, old: ChunkFile) -> ChunkFile:
     """Merges another old chunk's corrections into `new`: lists are joined, and otherwise `new` wins."""
-    present, changes = _their_fields(new), {}
-    for key, value in _their_fields(old).items():
+    present, changes = their_fields(new), {}
+    for key, value in their_fields(old).items():
         if key not in present:
             changes[key] = value
         elif isinstance(value, list) and isinstance(present[key], list):
@@ -80,11 +80,11 @@ def _holds_all_of(new: ChunkFile, old: ChunkFile) -> bool:
             return all(item in present for item in value)
         return bool(present == value)
 
-    fields = _their_fields(old).items()
+    fields = their_fields(old).items()
     return not old.edited and all(holds(*field) for field in fields) and _comments(old) <= _comments(new)
 
 
-def _their_fields(file: ChunkFile) -> dict[str, Any]:
+def their_fields(file: ChunkFile) -> dict[str, Any]:
     """Returns the fields that a person set, added or changed. One that was deleted maps to None."""
     ours, present = file.entry.written, file.fields
     return {

@@ -1,8 +1,12 @@
-"""The addresses that open a document's page at one of its units. A template passes one to `url`."""
+"""The addresses of a unit on its document's page, and of what cites it. A template passes one to `url`."""
 
 from urllib.parse import quote, urlencode
 
+from lastro.citations import Citation
+from lastro.citations.ids import SEPARATOR
+from lastro.decisions.links import is_linked
 from lastro.model import Hit
+from lastro.search.cited import provision_of
 from lastro.stores.contract import EARLIER_WORDING
 from lastro.vault.naming import fingerprint
 
@@ -21,9 +25,21 @@ def address_of(hit: Hit, query: str = "") -> str:
 
 
 def place_address(slug: str, **place: str | int | None) -> str:
-    """`place` has the page's parameters: `chunk`, and `unit`, `cites` or `page`."""
-    given = {name: value for name, value in place.items() if value}
-    return f"/documents/{quote(slug)}?{urlencode(given)}#{SOUGHT}"
+    """`place` has fields of `landing.Sought`."""
+    given = {name: value for name, value in place.items() if value not in (None, "")}
+    return f"/documents/{quote(slug)}" + (f"?{urlencode(given)}#{SOUGHT}" if given else "")
+
+
+def citing_address(id: str) -> str:
+    """What cites this article, súmula or case. A paragraph stands for its article, an appeal for its case."""
+    return f"/citations/{quote(provision_of(id) or id.partition(SEPARATOR)[0], safe=SEPARATOR)}"
+
+
+def others_citing(citation: Citation) -> str | None:
+    """None for a whole law, a minister or a book."""
+    is_particular = citation.kind == "processos" or provision_of(citation.id)
+    is_known = is_linked(citation.kind, citation.id, citation.verdict, citation.assumed)
+    return citing_address(citation.id) if is_particular and is_known else None
 
 
 def passage_key(text: str) -> str:

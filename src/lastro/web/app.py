@@ -21,6 +21,7 @@ from lastro.web.local_runs import LocalRunner
 from lastro.web.pages import (
     document,
     library,
+    links,
     login,
     manage,
     reference,
@@ -73,7 +74,7 @@ def create_app(site: Site) -> FastAPI:
     app.add_middleware(Guards, site=site, refuse=refuse)
     app.include_router(api.router)
     app.include_router(lookups.router)
-    for module in (library, uploads, runs, manage, document, search, verify, review, reference):
+    for module in (library, uploads, runs, manage, document, links, search, verify, review, reference):
         app.include_router(module.router, include_in_schema=False)
     if isinstance(site.gate, KeyGate):
         app.include_router(login.router_for(site.gate), include_in_schema=False)

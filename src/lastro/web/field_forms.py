@@ -8,17 +8,34 @@ from typing import Any
 from lastro.enrichment.fields import LEVELS, SHAPES, Shape
 from lastro.errors import UsageError
 from lastro.messages import Message
+from lastro.model import Kind
 from lastro.pipeline.review.corrections import TEXT, version_of
+from lastro.pipeline.review.flags import FLAGGED_NORMS
+from lastro.pipeline.views.citation_fields import DISMISSED, LISTS
 from lastro.vault.chunk_writer import SECOES
 from lastro.vault.documents import ChunkFile
+from lastro.vault.pair_files import HELD_BACK, REJECTED
+from lastro.web.language import Language
 
 OF_A_CHUNK = {"tags": Shape.TERMS, **SHAPES, "secao": Shape.TERM_OR_NULL}
+# They settle which of two copies of a statute, or editions of a book, is the later.
+DATING: dict[Kind, dict[str, Shape]] = {
+    "statute": {"atualizado_ate": Shape.TERM_OR_NULL},
+    "book": {"edicao": Shape.TERM_OR_NULL},
+}
 OF_A_PAIR = {"tags": Shape.TERMS, "category": Shape.TERM}
 CHOICES = {name: LEVELS for name, shape in SHAPES.items() if shape is Shape.LEVEL} | {
     "secao": tuple(SECOES.values())
 }
 # A norm has commas of its own: `CC, art. 476`.
 SEPARATORS = {Shape.TERMS: ",", Shape.NORMS: ";"}
+# Fields that hold only ids, or what the page already shows in its own words.
+SHOWN_OTHERWISE = frozenset(
+    {"knowledge_id", "qa_id", "_id", "tipo", "titulo", "livro_titulo", "livro_arquivo_original", "paginas"}
+    | {"chunk_numero", "chunk_total", "gerado_por_llm", "citacoes", "risco_pontos", "dispositivos_revogados"}
+    | {*LISTS.values(), FLAGGED_NORMS, DISMISSED, HELD_BACK, REJECTED}
+)
+_DAY = re.compile(r"(\d{4})-(\d\d)-(\d\d)(?:T[\d:+-]+)?")
 
 
 @dataclass(frozen=True)
@@ -30,9 +47,9 @@ class Input:
     choices: tuple[str, ...]
 
 
-def inputs_for(file: ChunkFile, is_pair: bool) -> list[Input]:
+def inputs_for(file: ChunkFile, kind: Kind) -> list[Input]:
     inputs = []
-    for name, shape in (OF_A_PAIR if is_pair else OF_A_CHUNK).items():
+    for name, shape in (OF_A_PAIR if kind == "conversation" else OF_A_CHUNK | DATING.get(kind, {})).items():
         value, separator = file.readable_fields.get(name) or "", SEPARATORS.get(shape)
         shown = f"{separator or ','} ".join(map(str, value)) if isinstance(value, list) else str(value)
         inputs.append(
@@ -41,12 +58,26 @@ def inputs_for(file: ChunkFile, is_pair: bool) -> list[Input]:
     return inputs
 
 
+def text_of(value: Any, language: Language) -> str:
+    """A field's value, for a person to read."""
+    if isinstance(value, list):
+        return "; ".join(text_of(item, language) for item in value)
+    if isinstance(value, dict):
+        return "; ".join(f"{name}: {text_of(item, language)}" for name, item in value.items())
+    if isinstance(value, bool):
+        return language("choice.yes" if value else "choice.no")
+    text = "" if value is None else str(value)
+    if day := _DAY.fullmatch(text):
+        return day.expand(r"\3/\2/\1" if language.code == "pt" else r"\1-\2-\3")
+    return language.name("choice", text).replace("_", " ") if text.isidentifier() else text
+
+
 def values_from(typed: Mapping[str, str]) -> dict[str, Any]:
     return {name: text if name == TEXT else _value(name, text.strip()) for name, text in typed.items()}
 
 
 def _value(name: str, text: str) -> Any:
-    shapes = OF_A_CHUNK | OF_A_PAIR
+    shapes = OF_A_CHUNK | OF_A_PAIR | DATING["statute"] | DATING["book"]
     if name not in shapes:
         raise UsageError(Message("web.field_not_correctable", field=name, fields=list(shapes)))
     if text and text not in CHOICES.get(name, [text]):

@@ -1,34 +1,38 @@
-"""A document's chunks as a tree of its headings."""
+"""A document's sections as a tree, each once and by its own name, however it was cut into chunks."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from lastro.vault.manifest import ChunkEntry
+from lastro.pipeline.review.chunk_details import shown_units
+from lastro.vault.documents import ChunkFile
 
 
 @dataclass
 class Heading:
+    # Empty for text that is under no heading.
     title: str
-    # The ids of the chunks under it, in order.
-    chunks: list[str] = field(default_factory=list)
+    # Where it begins: the chunk, its place in the document from 1, the offset in it, and the page.
+    chunk: str
+    number: int
+    start: int
+    page: int | None
+    # All that hold some of it.
+    chunks: set[str] = field(default_factory=set)
     children: list["Heading"] = field(default_factory=list)
-    is_chunk: bool = False
 
 
-def outline_of(entries: Sequence[ChunkEntry]) -> list[Heading]:
-    root = Heading("")
-    for entry in entries:
-        parent = root
-        for title in entry.path[:-1]:
-            last = parent.children[-1] if parent.children else None
-            if last is None or last.title != title or last.is_chunk:
-                last = Heading(title)
-                parent.children.append(last)
-            last.chunks.append(entry.id)
-            parent = last
-        parent.children.append(Heading(entry.path[-1] if entry.path else "", [entry.id], is_chunk=True))
-    headings = root.children
+def outline_of(files: Sequence[ChunkFile]) -> list[Heading]:
+    units = [(number, file, unit) for number, file in enumerate(files, 1) for unit in shown_units(file)]
+    paths = [unit.path for _, _, unit in units]
     # A title that stands over all the rest is the page's own.
-    while len(headings) == 1 and headings[0].children:
-        headings = headings[0].children
+    while paths and paths[0] and len({path[:1] for path in paths}) == 1:
+        paths = [path[1:] for path in paths]
+    headings: list[Heading] = []
+    for (number, file, unit), path in zip(units, paths, strict=True):
+        siblings, chunk = headings, file.entry.id
+        for title in path or ("",):
+            if not (siblings and siblings[-1].title == title and (title or siblings[-1].chunk == chunk)):
+                siblings.append(Heading(title, chunk, number, unit.start, min(unit.pages, default=None)))
+            siblings[-1].chunks.add(chunk)
+            siblings = siblings[-1].children
     return headings

@@ -16,6 +16,7 @@ from lastro.folders import View
 from lastro.messages import Message
 from lastro.pipeline.engine.stamps import Stamp, stamp_of
 from lastro.pipeline.review.library import Library
+from lastro.pipeline.review.worklist import Worklist
 from lastro.settings import SETTINGS_FILE, Settings
 from lastro.vault.vault import Vault
 from lastro.web.access import Gate, Visitor
@@ -35,6 +36,7 @@ class Site:
         self._load = load
         self._settings = load()
         self._library = Library(self._settings)
+        self._worklist = Worklist(self._settings, self._library)
         self._stamp: tuple[Stamp, float] | None = None
         self._index: Index | None = None
         self._lock = threading.RLock()
@@ -48,6 +50,7 @@ class Site:
                 if self._settings.qdrant.url:
                     self._index = None  # searches under way still use its client
                 self._settings, self._library = settings, Library(settings)
+                self._worklist = Worklist(settings, self._library)
                 self.close()
             self._stamp = stamp
             return self._settings
@@ -67,6 +70,11 @@ class Site:
     def library(self) -> Library:
         _ = self.settings
         return self._library
+
+    @property
+    def worklist(self) -> Worklist:
+        _ = self.settings
+        return self._worklist
 
     def close(self) -> None:
         if index := self._index:

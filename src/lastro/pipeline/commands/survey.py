@@ -108,7 +108,7 @@ def contents_of(workspace: Workspace, slug: str, opened: Callable[[str], Documen
         unknown = Counter(term for file in files for term in vocabulary.unknown(file.readable_fields))
         return Contents(
             chunks=len(document.manifest.chunks),
-            held_back=sum(entry.held for entry in document.manifest.chunks),
+            held_back=sum(file.awaits_review for file in files),
             edited=[file.path.name for file in files if file.edited],
             flagged=Counter(
                 name for file in files for name, field in FLAGS.items() if file.readable_fields.get(field)

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from lastro.errors import LastroError, UsageError
@@ -11,6 +11,7 @@ from lastro.pipeline.engine.report import Report
 from lastro.pipeline.engine.stage import run_stages
 from lastro.pipeline.engine.workspace import Workspace
 from lastro.pipeline.review.flags import dismissed_in
+from lastro.pipeline.review.originals import corrected_fields, original_text
 from lastro.pipeline.sources.exports import Exports
 from lastro.pipeline.stages.conversations.pair_writer import realign
 from lastro.pipeline.views.citation_fields import DISMISSED
@@ -18,12 +19,13 @@ from lastro.pipeline.views.page_flags import KEY_PREFIXES, page_flags
 from lastro.settings import Settings
 from lastro.stages import AFTER_EDIT, load
 from lastro.vault import frontmatter
-from lastro.vault.documents import ChunkFile, Document
+from lastro.vault.documents import ChunkFile, Document, file_hash
 from lastro.vault.markers import with_markers, without_markers
 from lastro.vault.naming import fingerprint
-from lastro.vault.pair_files import HELD_BACK
+from lastro.vault.pair_files import HELD_BACK, REJECTED
 from lastro.vault.paragraphs import inherited_markers, paragraphs_of
 from lastro.vault.revision import save_revisions
+from lastro.vault.succession import has_no_edit
 from lastro.vault.vault import Vault
 
 CORRECTIONS_LOG = "corrections.jsonl"
@@ -46,9 +48,11 @@ class Place:
 
 
 @dataclass(frozen=True)
-class _Edit:
+class Edit:
     values: Mapping[str, Any] = field(default_factory=dict)
     dropped: Collection[str] = ()
+    # Whether it gives the fields back to the stages, which may then write them again.
+    undoes: bool = False
 
 
 def document_named(vault: Vault, slug: str) -> Document:
@@ -69,9 +73,9 @@ def correct(
 ) -> Report:
     """Sets fields, or the text, if each still has the version that the person saw."""
 
-    def edit(file: ChunkFile) -> _Edit:
+    def edit(_document: Document, file: ChunkFile) -> Edit:
         _require_unchanged(file, {name: seen.get(name) for name in values})
-        return _Edit(values)
+        return Edit(values)
 
     return _save(settings, place, edit, by)
 
@@ -79,11 +83,38 @@ def correct(
 def release(settings: Settings, place: Place, text: str, seen: str, by: str | None) -> Report:
     """Lets a held-back pair into the index, with the text that the person approved."""
 
-    def edit(file: ChunkFile) -> _Edit:
+    def edit(_document: Document, file: ChunkFile) -> Edit:
         _require_unchanged(file, {TEXT: seen})
-        if not file.entry.held:
-            raise ConflictError(Message("web.pair_not_held", name=file.path.name))
-        return _Edit({TEXT: text}, dropped=[HELD_BACK])
+        _require_held(file)
+        return Edit({TEXT: text}, dropped=[HELD_BACK, REJECTED])
+
+    return _save(settings, place, edit, by)
+
+
+def reject(settings: Settings, place: Place, rejected: bool, by: str | None) -> Report:
+    """Takes a held-back pair off the review list, or puts it back. Either way it stays out of the index."""
+
+    def edit(_document: Document, file: ChunkFile) -> Edit:
+        _require_held(file)
+        return Edit({REJECTED: True}) if rejected else Edit(dropped=[REJECTED], undoes=True)
+
+    return _save(settings, place, edit, by)
+
+
+def undo(settings: Settings, place: Place, name: str, seen: str, by: str | None) -> Report:
+    """Puts back the text, or one field, as it was before people corrected it.
+
+    Paid results are kept by content, so those of the restored text serve again.
+    """
+
+    def edit(document: Document, file: ChunkFile) -> Edit:
+        _require_unchanged(file, {name: seen})
+        ours = file.entry.written
+        if name == TEXT and file.edited and (original := original_text(document, file)) is not None:
+            return Edit({TEXT: original}, undoes=True)
+        if name in (change.name for change in corrected_fields(file)):
+            return Edit({name: ours[name]}, undoes=True) if name in ours else Edit({}, [name], undoes=True)
+        raise ConflictError(Message("review.nothing_to_undo"))
 
     return _save(settings, place, edit, by)
 
@@ -93,9 +124,9 @@ def dismiss(settings: Settings, place: Place, keys: Sequence[str], dismissed: bo
     if all(key.startswith(KEY_PREFIXES) for key in keys):
         return _dismiss_pages(settings, place.slug, keys, dismissed, by)
 
-    def edit(file: ChunkFile) -> _Edit:
+    def edit(_document: Document, file: ChunkFile) -> Edit:
         listed = [key for key in dismissed_in(file) if key not in keys] + [*keys] * dismissed
-        return _Edit({DISMISSED: listed}) if listed else _Edit(dropped=[DISMISSED])
+        return Edit({DISMISSED: listed}) if listed else Edit(dropped=[DISMISSED])
 
     return _save(settings, place, edit, by)
 
@@ -112,14 +143,14 @@ def _dismiss_pages(
             manifest = document_named(vault, slug).manifest
             flags = {flag.key: flag.dismissed for flag in page_flags(manifest)}
             if not flags.keys() >= set(keys):
-                raise ConflictError(Message("web.text_changed_meanwhile", name=manifest.file_name))
+                raise ConflictError(Message("review.text_changed_meanwhile"))
             flags |= dict.fromkeys(keys, dismissed)
             vault.save(manifest.but(dismissed=tuple(key for key in flags if flags[key])), transaction)
         vault.append_log(CORRECTIONS_LOG, {"document": slug, "changed": list(keys), "by": by})
-        return _indexed(workspace, slug)
+        return indexed(workspace, slug)
 
 
-def _indexed(workspace: Workspace, slug: str) -> Report:
+def indexed(workspace: Workspace, slug: str) -> Report:
     """The correction is safe once it is written, so an indexing error is reported rather than raised."""
     report = Report(documents=[slug])
     try:
@@ -129,17 +160,21 @@ def _indexed(workspace: Workspace, slug: str) -> Report:
     return report
 
 
+def _require_held(file: ChunkFile) -> None:
+    if not file.entry.held:
+        raise ConflictError(Message("review.pair_not_held"))
+
+
 def _require_unchanged(file: ChunkFile, seen: Mapping[str, str | None]) -> None:
     for name, version in seen.items():
         if version != version_of(file, name):
-            raise ConflictError(
-                Message("web.text_changed_meanwhile", name=file.path.name)
-                if name == TEXT
-                else Message("web.field_changed_meanwhile", name=file.path.name, field=name)
-            )
+            code = "review.text_changed_meanwhile" if name == TEXT else "review.field_changed_meanwhile"
+            raise ConflictError(Message(code))
 
 
-def _save(settings: Settings, place: Place, edit_of: Callable[[ChunkFile], _Edit], by: str | None) -> Report:
+def _save(
+    settings: Settings, place: Place, edit_of: Callable[[Document, ChunkFile], Edit], by: str | None
+) -> Report:
     """Writes the edit to the chunk file, logs it, and indexes the document again."""
     with Workspace(settings) as workspace:
         vault = workspace.vault
@@ -149,18 +184,18 @@ def _save(settings: Settings, place: Place, edit_of: Callable[[ChunkFile], _Edit
             document = document_named(vault, place.slug)
             file = next((file for file in document.files if file.entry.id == place.chunk), None)
             if file is None:
-                raise NotFoundError(Message("web.chunk_gone", slug=place.slug))
-            edit = edit_of(file)
-            save_revisions(vault, document.manifest, [_edited(file, edit)], transaction)
+                raise NotFoundError(Message("review.chunk_gone"))
+            edit = edit_of(document, file)
+            save_revisions(vault, document.manifest, [edited(file, edit)], transaction)
         entry = {"document": place.slug, "chunk": place.chunk, "changed": [*edit.values, *edit.dropped]}
-        vault.append_log(CORRECTIONS_LOG, entry | {"by": by})
+        vault.append_log(CORRECTIONS_LOG, entry | ({"undone": True} if edit.undoes else {}) | {"by": by})
         if HELD_BACK in edit.dropped and (origin := document.manifest.conversation):
             export = next(export for export in Exports(vault) if export.name == origin.export)
             realign(vault, export, [place.slug], {place.slug: origin.row})
-        return _indexed(workspace, place.slug)
+        return indexed(workspace, place.slug)
 
 
-def _edited(file: ChunkFile, edit: _Edit) -> ChunkFile:
+def edited(file: ChunkFile, edit: Edit) -> ChunkFile:
     if file.fault:
         raise file.fault
     fields = {name: value for name, value in edit.values.items() if name != TEXT}
@@ -169,8 +204,13 @@ def _edited(file: ChunkFile, edit: _Edit) -> ChunkFile:
         named = [paragraph for paragraph in file.paragraphs if paragraph.marker]
         marked = with_markers(body, inherited_markers([(body, paragraphs_of(body))], named)[0])
         text = f"---\n{frontmatter.split(text)[0]}---\n\n{marked}\n"
-    theirs = tuple(sorted({*file.entry.set_by_people, *fields}))
-    return ChunkFile(file.entry.but(file_hash=None, set_by_people=theirs), file.path, text, file.found)
+    theirs = {*file.entry.set_by_people, *fields} - ({*fields, *edit.dropped} if edit.undoes else set())
+    entry = file.entry.but(file_hash=None, set_by_people=tuple(sorted(theirs)))
+    new = ChunkFile(entry, file.path, text, file.found)
+    # With its last correction undone it is Lastro's again, and a new version sets nothing aside.
+    return (
+        replace(new, entry=entry.but(file_hash=file_hash(text))) if edit.undoes and has_no_edit(new) else new
+    )
 
 
 def _as_body(text: str) -> str:

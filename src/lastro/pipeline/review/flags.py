@@ -2,17 +2,19 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
-from typing import Literal, NamedTuple, cast
+from typing import Any, Literal, NamedTuple, cast
 
 from lastro.coverage.values import quality_of
 from lastro.messages import restored
 from lastro.pipeline.stages.coverage import Claim, scored_blocks
 from lastro.pipeline.stages.coverage.scores import STAGE as COVERAGE
 from lastro.pipeline.stages.coverage.scores import former_ids, sheet_of
+from lastro.pipeline.stages.enrichment import ENRICH
+from lastro.pipeline.stages.verify import NORMS
 from lastro.pipeline.views.citation_fields import DISMISSED, FLAGGED, VERIFIED, grade_of
 from lastro.pipeline.views.page_flags import page_flags
 from lastro.pipeline.views.points import units_in
@@ -44,6 +46,10 @@ class Flag:
     claim: Claim | None = None
     dismissed: bool = False
     page: int | None = None
+    # Where a citation or a claim's paragraph is in the chunk's text.
+    start: int | None = None
+    # Who named a norm.
+    named_by: Literal["llm", "person", "source"] | None = None
 
 
 class _Cited(NamedTuple):
@@ -119,7 +125,8 @@ def _pages(manifest: Manifest) -> Iterator[Flag]:
 def _held(slug: str, file: ChunkFile) -> Iterator[Flag]:
     if file.entry.held:
         kinds = tuple(map(str, file.entry.fields.get(HELD_BACK, ())))
-        yield Flag("held", slug, file.entry.id, (), file.entry.path, file.body, kinds)
+        entry = file.entry
+        yield Flag("held", slug, entry.id, (), entry.path, file.body, kinds, dismissed=not file.awaits_review)
 
 
 def _citations(slug: str, file: ChunkFile) -> Iterator[Flag]:
@@ -151,18 +158,37 @@ def _citations(slug: str, file: ChunkFile) -> Iterator[Flag]:
             after=_lead_in(file.body[start + len(text) :].partition("\n")[0][::-1])[::-1],
             others=tuple(other.text for other in others),
             dismissed=is_dismissed,
+            start=start,
         )
 
 
 def _norms(slug: str, file: ChunkFile) -> Iterator[Flag]:
     """Yields flags for doubtful norms. A dismissed one has an empty reason, as `verify` stores none."""
-    named, dismissed = file.readable_fields.get("fontes_normativas"), dismissed_in(file)
+    named, dismissed = file.readable_fields.get(NORMS), dismissed_in(file)
     flagged = (line.rpartition(": ") for line in file.entry.written.get(FLAGGED_NORMS, ()))
     reasons = {norm: "" for norm in dismissed if isinstance(named, list) and norm in named}
     for norm, why in (reasons | {norm: why for norm, _, why in flagged}).items():
         yield Flag(
-            "norm", slug, file.entry.id, (norm,), file.entry.path, norm, (why,), dismissed=norm in dismissed
+            "norm",
+            slug,
+            file.entry.id,
+            (norm,),
+            file.entry.path,
+            norm,
+            (why,),
+            dismissed=norm in dismissed,
+            named_by=_named_by(file.entry, norm),
         )
+
+
+def _named_by(entry: ChunkEntry, norm: str) -> Literal["llm", "person", "source"]:
+    def names(fields: Mapping[str, Any]) -> bool:
+        norms = fields.get(NORMS)
+        return norm in map(str, norms if isinstance(norms, list) else [norms])
+
+    if (enriched := entry.annotations.get(ENRICH)) and names(enriched.fields):
+        return "llm"
+    return "source" if names(entry.fields) else "person"
 
 
 def _claims(settings: Settings, slug: str, file: ChunkFile) -> Iterator[Flag]:
@@ -180,6 +206,7 @@ def _claims(settings: Settings, slug: str, file: ChunkFile) -> Iterator[Flag]:
                 claim.omitted_elements,
                 claim=claim,
                 dismissed=bool(keys),
+                start=block.start,
             )
 
 

@@ -128,10 +128,10 @@ class Library:
         self._flags: _DocumentCache[list[Flag]] = _DocumentCache(
             lambda document: flags_of(settings, document)
         )
-        self._listing = _VaultCache(self._read_listing)
-        self._all_flags = _VaultCache(self._read_all_flags)
-        self._shelves = _VaultCache(self._read_shelves)
-        self._exports = _VaultCache(self._read_exports)
+        self._listing = VaultCache(self._read_listing)
+        self._all_flags = VaultCache(self._read_all_flags)
+        self._shelves = VaultCache(self._read_shelves)
+        self._exports = VaultCache(self._read_exports)
 
     def listing(self) -> Listing:
         return self._listing.get(Vault(self._settings))
@@ -201,7 +201,7 @@ class Library:
         return statuses, [*_folders_in(vault.conversations), *exports.files().values(), *records, *logs]
 
 
-class _VaultCache(Generic[Made]):
+class VaultCache(Generic[Made]):
     """Caches one value, until any manifest or a path that `make` listed changes.
 
     A manifest is always written by renaming a new file, so the time of their folder tells of them all.

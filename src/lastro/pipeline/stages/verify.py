@@ -26,6 +26,7 @@ from lastro.pipeline.engine.stage import Stage
 from lastro.pipeline.engine.workspace import Workspace
 from lastro.pipeline.stages.editions.marking import editions_input, faults_in_dates, with_editions
 from lastro.pipeline.views.citation_fields import DISMISSED, NO_CITATIONS, VERIFIED, chunk_fields, unit_record
+from lastro.pipeline.views.edits import with_edits
 from lastro.pipeline.views.fact_fields import facts_input, laws_by_chunk, with_facts, written_on
 from lastro.pipeline.views.legal_texts import legal_ids
 from lastro.pipeline.views.points import units_in
@@ -55,7 +56,8 @@ def _input(workspace: Workspace, manifest: Manifest, files: Sequence[ChunkFile])
     checker = (CITATIONS_VERSION, load_reference(settings).fingerprint, settings.citations.model_dump())
     units = [[(unit.start, unit.end, unit.path) for unit in file.entry.units] for file in files]
     told = facts_input(manifest), editions_input(workspace.vault, manifest, files)
-    return fingerprint(chunks, units, manifest.title, str(written_on(files)), checker, told)
+    pages = [[unit.pages for unit in file.entry.units] for file in files if file.edited]
+    return fingerprint(chunks, units, manifest.title, str(written_on(files)), checker, told, *pages)
 
 
 def _outdated(workspace: Workspace, documents: Sequence[Document]) -> list[Document]:
@@ -81,7 +83,7 @@ def _write(workspace: Workspace, documents: Sequence[Document]) -> None:
         for document in documents:
             text = BETWEEN_CHUNKS.join(file.body for file in document.files if not file.entry.digest)
             # The facts come first, as the document's date decides some verdicts.
-            files = with_facts(document, reference)
+            files = with_edits(document, with_facts(document, reference))
             ids = () if laws_by_chunk(files) else legal_ids(document.manifest, text, reference)
             manifest = document.manifest.but(
                 verified=_input(workspace, document.manifest, files), legal_ids=ids

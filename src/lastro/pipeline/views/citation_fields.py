@@ -72,13 +72,13 @@ def judged_in(manifest: Manifest) -> list[Judged]:
     for unit in (unit for annotation in verified for unit in annotation.basis["units"]):
         judged += [Judged(c["id"], False, grade_of(c), restored(c["reason"], c)) for c in unit["cites"]]
         if "is" in unit:
-            reason = _revocation(unit)
+            reason = revocation(unit)
             judged.append(Judged(unit["is"], True, "outdated" if reason else "valid", reason))
     judged.sort(key=lambda each: get_args(Grade).index(each.grade))
     return sorted({(each.id, each.is_own): each for each in judged}.values())
 
 
-def _revocation(unit: Mapping[str, Any]) -> str:
+def revocation(unit: Mapping[str, Any]) -> str:
     return restored(unit["revoked"], unit.get("revoked_code")) if "revoked" in unit else ""
 
 
@@ -110,15 +110,21 @@ def _is_dismissed(citation: Citation, dismissed: Collection[str]) -> bool:
     return citation.verdict != "valid" and citation.id in dismissed
 
 
+def verified_units(file: ChunkFile, units: int) -> list[dict[str, Any]] | None:
+    """Each unit's record. None if the chunk was never verified, or was edited since."""
+    basis = annotation.basis if (annotation := file.entry.annotations.get(VERIFIED)) else {}
+    is_current = basis and basis["body"] == text_hash(file.body) and len(basis["units"]) == units
+    return basis["units"] if is_current else None
+
+
 def unit_payloads(file: ChunkFile, units: int) -> list[dict[str, Any]]:
     """Builds each unit's citation payload. A body edited since it was verified counts as unchecked."""
-    annotation = file.entry.annotations.get(VERIFIED)
-    basis = annotation.basis if annotation else {}
-    if not annotation or basis["body"] != text_hash(file.body) or len(basis["units"]) != units:
+    if (records := verified_units(file, units)) is None:
         return [{"revoked_law": "unchecked"}] * units
+    verified = file.entry.annotations[VERIFIED]
     return [
-        ({} if annotation.fields else NO_CITATIONS) | _payload(unit, basis["whole"])
-        for unit in basis["units"]
+        ({} if verified.fields else NO_CITATIONS) | _payload(each, verified.basis["whole"])
+        for each in records
     ]
 
 
@@ -127,7 +133,7 @@ def _payload(unit: Mapping[str, Any], every_kind_checked: bool) -> dict[str, Any
     counted = [citation for citation in cited if not citation.get("dismissed")]
     rests_on_revoked = "is_norm" not in unit and any(cite["verdict"] == "outdated" for cite in counted)
     revoked = "revoked" in unit or rests_on_revoked
-    warnings = [_revocation(unit)] if "revoked" in unit else []
+    warnings = [revocation(unit)] if "revoked" in unit else []
     warnings += [
         about(citation["text"], restored(citation["reason"], citation))
         for citation in counted

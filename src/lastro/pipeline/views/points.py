@@ -4,12 +4,12 @@ import re
 import shlex
 import uuid
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from lastro.chunking import CHUNKER_VERSION, passages_of, units_of
+from lastro.chunking import CHUNKER_VERSION, passages_of
 from lastro.conversations.likeness import likeness_key
 from lastro.embedding.keywords import passage_keywords
 from lastro.enrichment import load_vocabulary, tag_spellings
@@ -19,6 +19,7 @@ from lastro.model import PATH_SEPARATOR, KeywordVector, Passage, Tokenizer, Unit
 from lastro.pipeline.engine.passage_cache import PassageCache
 from lastro.pipeline.views.citation_fields import unit_payloads
 from lastro.pipeline.views.edition_fields import RESERVED, earlier_wordings, edition_payloads
+from lastro.pipeline.views.edits import edited_units
 from lastro.pipeline.views.fact_fields import voice_payload, voices_in
 from lastro.pipeline.views.own_fields import OwnFields
 from lastro.pipeline.views.page_flags import open_doubts, with_doubts
@@ -61,10 +62,20 @@ def units_in(file: ChunkFile) -> tuple[UnitEntry, ...]:
     entry = file.entry
     if entry.held:
         return ()
-    if not file.edited:
-        return entry.units
-    units = units_of(file.body, entry.path)
-    return tuple(UnitEntry(start=u.start, end=u.end, path=u.path, pages=entry.pages) for u in units)
+    return edited_units(file) if file.edited else entry.units
+
+
+def edit_marks(files: Iterable[ChunkFile]) -> list[list[dict[str, Any]]]:
+    """The units of those that are edited, for a fingerprint."""
+    return [[unit.model_dump() for unit in units_in(file)] for file in files if file.edited]
+
+
+def point_ids(file: ChunkFile, passages: Iterable[Passage]) -> Iterator[str]:
+    """That of a unit's first passage is also the unit's, and its hits'."""
+    seen: Counter[str] = Counter()
+    for passage in passages:
+        yield str(uuid.UUID(fingerprint(file.entry.id, passage.text, seen[passage.text])))
+        seen[passage.text] += 1
 
 
 def context_of(file: ChunkFile) -> str | None:
@@ -143,6 +154,7 @@ class PointBuilder:
             (self._chunking.passage_options, CHUNKER_VERSION, PAYLOAD_VERSION, *self._indexed),
             *(doubt for doubt in self._doubts if doubt.page in entry.pages),
             *self._printed_payload(entry.pages).values(),
+            *edit_marks([file]),
         )
 
     def project(
@@ -157,12 +169,11 @@ class PointBuilder:
         openings: dict[int, Passage] = {}
         voices = voices_in(file)
         offset = None if file.edited else file.entry.start
-        seen: Counter[str] = Counter()
         first_points: dict[int, str] = {}
-        for passage in passages_in(file, title, tokenizer, self._chunking, cache):
+        passages = passages_in(file, title, tokenizer, self._chunking, cache)
+        for point_id, passage in zip(point_ids(file, passages), passages, strict=True):
             unit = passage.unit
             number, pages = units[unit]
-            point_id = str(uuid.UUID(fingerprint(file.entry.id, passage.text, seen[passage.text])))
             payload = (
                 voice_payload(voices, (passage.start, passage.end), (unit.start, unit.end))
                 | shared
@@ -186,7 +197,6 @@ class PointBuilder:
             if openings.setdefault(number, passage) is not passage:
                 payload.pop(COPY_OF, None)
             yield Projection(point_id, passage, with_doubts(payload, self._doubts, pages), tags)
-            seen[passage.text] += 1
         yield from self._earlier(file, shared, openings)
 
     def _earlier(

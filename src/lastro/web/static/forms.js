@@ -63,6 +63,7 @@ async function send(form) {
     return;
   }
   const { data } = await response.json();
+  form.dispatchEvent(new Event("saved", { bubbles: true }));
   if (done) sessionStorage.setItem("toast", [done, ...(data.warnings ?? [])].join(" "));
   // The login is reached with the fragment of the address that was asked for.
   if (form.id === "login") location.replace(then + location.hash);
@@ -81,8 +82,7 @@ document.addEventListener("submit", async (event) => {
   try {
     await send(form);
   } catch (error) {
-    const clashed = error.status === 409 && form.elements.chunk;
-    form.append(notice(clashed ? `${words.conflict} (${error.message})` : error.message));
+    form.append(notice(error.message));
   } finally {
     form.ariaBusy = button.ariaBusy = "false";
   }

@@ -44,7 +44,9 @@ def _write(before: Document, export: Export, plan: RowPlan, transaction: Transac
     after = Document(vault, _manifest(export, plan).but(switches=switches_for(before.manifest, export)))
     files = _files(before, after, _scanned(before, plan), plan.row.number)
     return replace_files(before, after.manifest, files, transaction) + [
-        Message("paid.pair_held", path=file.path.relative_to(vault.root)) for file in files if file.entry.held
+        Message("paid.pair_held", path=file.path.relative_to(vault.root))
+        for file in files
+        if file.awaits_review
     ]
 
 

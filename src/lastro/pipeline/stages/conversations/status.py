@@ -40,7 +40,10 @@ _PAIRS = Entry("pairs", dict[str, int])
 
 
 def _pairs(document: Document) -> dict[str, int]:
-    return Counter("held" if entry.held else "pairs" for entry in document.manifest.chunks)
+    entries = document.manifest.chunks
+    published = sum(not entry.held for entry in entries)
+    files = document.files if published < len(entries) else ()
+    return {"pairs": published, "held": sum(file.awaits_review for file in files)}
 
 
 def export_statuses(workspace: Workspace) -> list[ExportStatus]:

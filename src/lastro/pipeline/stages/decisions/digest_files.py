@@ -7,6 +7,7 @@ from lastro.citations import CITATIONS_VERSION, Reference
 from lastro.decisions.digests import checked
 from lastro.decisions.replies import Json
 from lastro.pipeline.stages.decisions.links import CRITERIA
+from lastro.pipeline.stages.decisions.lookup import whole_text
 from lastro.pipeline.stages.decisions.plan import Draft
 from lastro.vault.documents import ChunkFile, Document, text_hash
 from lastro.vault.manifest import Annotation, ChunkEntry, Manifest, UnitEntry
@@ -75,6 +76,14 @@ def write_digests(document: Document, draft: Draft, text: str, reference: Refere
         digests = Annotation(fields=draft.value, basis=basis)
         document.vault.save(manifest.but(chunks=entries, digests=digests), transaction)
     return notes
+
+
+def drafted_bodies(document: Document, reference: Reference) -> list[str]:
+    """The digests' texts as they are written, whatever a person has since made of their files."""
+    if not (draft := saved_draft(document.manifest)):
+        return []
+    text = whole_text(document.vault, document.manifest, document.files)
+    return [body for _, body, _ in _contents(checked(draft.value, text, reference))]
 
 
 def _written_from(manifest: Manifest, reference: Reference) -> str:

@@ -46,28 +46,38 @@ def cited_node(graph: Subgraph, id: str, reference: Reference) -> Node:
     """
     whole, *parts = id.split(SEPARATOR)
     if whole.startswith(NUMBERED_PRECEDENTS):
-        noun, *series, number = whole.split("-")
-        words = ["Vinculante", number] if series == [BINDING] else [number, *map(str.upper, series)]
-        label = "Sumula" if noun == "sumula" else "Precedent"
-        return graph.add(label, whole, name=" ".join([_NOUNS[noun], *words]))
-    law_name = reference.laws[whole].label if whole in reference.laws else whole
-    law = graph.add("Law", whole, name=law_name)
+        label = "Sumula" if whole.startswith("sumula-") else "Precedent"
+        return graph.add(label, whole, name=norm_name(whole, reference))
+    law = graph.add("Law", whole, name=norm_name(whole, reference))
     if not parts:
         return law
-    number = parts[0].removeprefix("art-").upper()
-    name = f"{law_name}, art. {_dotted(number)}"
+    number, name = parts[0].removeprefix("art-").upper(), norm_name(id, reference)
     article = graph.add("Article", f"{whole}{SEPARATOR}{parts[0]}", name=name, law=whole, article=number)
     graph.link(article, "PART_OF", law)
     return article
 
 
+def norm_name(id: str, reference: Reference) -> str:
+    """Of a law, an article, a súmula, a tema or the like."""
+    whole, *parts = id.split(SEPARATOR)
+    if whole.startswith(NUMBERED_PRECEDENTS):
+        noun, *series, number = whole.split("-")
+        words = ["Vinculante", number] if series == [BINDING] else [number, *map(str.upper, series)]
+        return " ".join([_NOUNS[noun], *words])
+    law = reference.laws[whole].label if whole in reference.laws else whole
+    return f"{law}, art. {_dotted(parts[0].removeprefix('art-').upper())}" if parts else law
+
+
 def _case_node(graph: Subgraph, id: str) -> Node:
-    whole = id.partition(SEPARATOR)[0]
-    case_class, _, number = whole.partition("-")
+    return graph.add("Case", id.partition(SEPARATOR)[0], name=case_name(id))
+
+
+def case_name(id: str) -> str:
+    """Without its appeals."""
+    case_class, _, number = id.partition(SEPARATOR)[0].partition("-")
     # Some courts number their cases in several parts.
     shown = _dotted(number) if number.isdecimal() else number
-    name = number if case_class == "cnj" else f"{case_class.upper().replace('RESP', 'REsp')} {shown}"
-    return graph.add("Case", whole, name=name)
+    return number if case_class == "cnj" else f"{case_class.upper().replace('RESP', 'REsp')} {shown}"
 
 
 def _dotted(number: str) -> str:

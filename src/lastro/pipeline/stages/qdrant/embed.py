@@ -16,7 +16,7 @@ from lastro.pipeline.engine.report import Outcome
 from lastro.pipeline.engine.stage import Stage
 from lastro.pipeline.engine.workspace import Workspace
 from lastro.pipeline.stages.qdrant.endpoint import PROGRESS_SECONDS, embedding_by_endpoint, withheld_mark
-from lastro.pipeline.views.points import context_of, passages_in
+from lastro.pipeline.views.points import context_of, edit_marks, passages_in
 from lastro.settings import Settings
 from lastro.vault.documents import Document
 from lastro.vault.naming import fingerprint
@@ -41,7 +41,8 @@ def passages_input(settings: Settings, document: Document) -> str:
         for file in document.files
     ]
     recipe = settings.chunking.passage_options, CHUNKER_VERSION, DENSE_VERSION, settings.embedding.model
-    return fingerprint(document.manifest.title, chunks, recipe, *withheld_mark(settings, document.manifest))
+    marks = *withheld_mark(settings, document.manifest), *edit_marks(document.files)
+    return fingerprint(document.manifest.title, chunks, recipe, *marks)
 
 
 def _outdated(workspace: Workspace, documents: Sequence[Document]) -> list[Document]:
