@@ -2,6 +2,7 @@
 
 import pytest
 
+from lastro.pipeline.views.withholding import Withholding
 from lastro.settings import load_settings
 from lastro.vault.presence import at_work
 from lastro.vault.vault import Vault
@@ -121,7 +122,12 @@ def test_an_erasure_shows_its_plan_in_portuguese_and_leaves_nothing_of_its_runs(
     assert [path.name for path in user.sources.rglob("*.md")] == ["locacao.md"]
 
 
-def test_a_chat_export_is_removed_brought_back_and_erased(office, client):
+def test_a_chat_export_is_made_private_and_back_removed_brought_back_and_erased(office, client):
+    (slug,) = Vault(load_settings(office.vault)).slugs("suporte--")
+    for reason in ("private", None):
+        data_of(submit(client, manage(client, "suporte"), "sending"))
+        withholding = Withholding(load_settings(office.vault))
+        assert withholding.reason(withholding.vault.manifest(slug)) == reason
     data_of(submit(client, manage(client, "suporte"), "remove"))
     assert Page(client.get("/removed")).texts("name") == ["suporte.csv"]
     data_of(submit(client, manage(client, "suporte"), "restore"))

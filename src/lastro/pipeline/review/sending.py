@@ -4,12 +4,17 @@ from typing import Literal
 
 from lastro.errors import UsageError
 from lastro.messages import Message
-from lastro.pipeline.review.corrections import document_named
+from lastro.pipeline.commands.run_stage import conversations_alone
+from lastro.pipeline.paid.options import RunOptions
 from lastro.pipeline.review.locking import is_free, require_free
+from lastro.pipeline.review.managing import Holding, holding_named
+from lastro.pipeline.sources.exports import Exports
+from lastro.pipeline.stages.conversations.stage import Choices
 from lastro.pipeline.stages.read.choices import allow_sealed, make_private, record_choices
-from lastro.pipeline.views.withholding import Withholding, privacy_switch
+from lastro.pipeline.views.withholding import Reason, Withholding, privacy_switch
 from lastro.settings import Settings
 from lastro.vault.manifest import Manifest
+from lastro.vault.vault import Vault
 
 Choice = Literal["private", "not_private", "allow", "withhold"]
 
@@ -27,21 +32,44 @@ def choices_for(withholding: Withholding, manifest: Manifest) -> list[Choice]:
     return ["private"]
 
 
-def choose(settings: Settings, slug: str, choice: Choice) -> None:
-    """Records the choice. The next run does any sending."""
+def withheld_and_choices(settings: Settings, holding: Holding) -> tuple[Reason | None, list[Choice]]:
+    """Why a document or a chat export is not sent, and what a person may choose instead."""
     withholding = Withholding(settings)
-    vault = withholding.vault
-    manifest = document_named(vault, slug).manifest
-    if choice not in choices_for(withholding, manifest):
-        raise UsageError(Message("web.choice_not_open", slug=slug))
-    if choice == "private":
-        # That needs no lock, and stops a run that is under way. The next run copies it to the manifest.
-        record_choices(vault, [vault.sources / manifest.source], privacy_switch(True))
-        if is_free(vault):
-            make_private(settings, manifest.source, True)
-        return
-    require_free(vault)
-    if choice == "not_private":
-        make_private(settings, manifest.source, False)
+    if holding.state != "live":
+        return None, []
+    if holding.manifest:
+        return withholding.reason(holding.manifest), choices_for(withholding, holding.manifest)
+    own = next(export.switches for export in Exports(withholding.vault) if export.name == holding.name)
+    paths = [withholding.vault.sources / holding.source] if holding.source else []
+    is_private, stays = (
+        each.is_private(each.combined(own, paths))
+        for each in (withholding, Withholding(settings, privacy_switch(False)))
+    )
+    choices: list[Choice] = [] if stays or not paths else ["not_private" if is_private else "private"]
+    return "private" if is_private else None, choices
+
+
+def choose(settings: Settings, name: str, choice: Choice) -> None:
+    """Records the choice for a document or a chat export. The next run does any sending."""
+    vault = Vault(settings)
+    holding = holding_named(vault, name)
+    if choice not in withheld_and_choices(settings, holding)[1]:
+        raise UsageError(Message("web.choice_not_open", slug=name))
+    source, is_private = (
+        holding.manifest.source if holding.manifest else holding.source or "",
+        choice == "private",
+    )
+    if is_private:
+        # That needs no lock, and stops a run that is under way. The next run does the rest.
+        record_choices(vault, [vault.sources / source], privacy_switch(True))
+        if not is_free(vault):
+            return
     else:
-        allow_sealed(settings, [slug], choice == "allow")
+        require_free(vault)
+    if choice in ("allow", "withhold"):
+        allow_sealed(settings, [name], choice == "allow")
+    elif holding.manifest:
+        make_private(settings, source, is_private)
+    else:
+        choices, free = Choices(switches=privacy_switch(is_private)), RunOptions(limit=0, budget=0)
+        conversations_alone(settings, vault.sources / source, choices, free, dry_run=False)

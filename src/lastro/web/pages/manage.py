@@ -17,9 +17,8 @@ from lastro.pipeline.erasure.plan import Preview
 from lastro.pipeline.review import managing
 from lastro.pipeline.review.corrections import NotFoundError
 from lastro.pipeline.review.managing import Holding, holding_named
-from lastro.pipeline.review.sending import choices_for
+from lastro.pipeline.review.sending import withheld_and_choices
 from lastro.pipeline.stages.editions.updates import Shelf, StatuteUpdate
-from lastro.pipeline.views.withholding import Withholding
 from lastro.web.envelope import reply
 from lastro.web.pages.runs import plain_words, require_no_run_on
 from lastro.web.pages.uploads import Line
@@ -62,7 +61,8 @@ class Erasing(Erasable):
 
 @router.get("/manage/{name}")
 def manage(request: Request, site: TheSite, name: str) -> Response:
-    holding, withholding = holding_named(site.vault, name), Withholding(site.settings)
+    holding = holding_named(site.vault, name)
+    withheld, choices = withheld_and_choices(site.settings, holding)
     manifest = holding.manifest if holding.state == "live" else None
     listing, troubles = site.library.listing(), []
     try:
@@ -80,8 +80,8 @@ def manage(request: Request, site: TheSite, name: str) -> Response:
         updates=updates,
         troubles=troubles,
         cards=listing.by_slug,
-        withheld=manifest and withholding.reason(manifest),
-        choices=choices_for(withholding, manifest) if manifest else [],
+        withheld=withheld,
+        choices=choices,
         versions=versions_of(site.settings, holding.name)[::-1],
         pays_for_vectors=bool(site.settings.embedding.endpoint),
         budget=site.settings.llm.budget,
