@@ -11,6 +11,7 @@ from tests.decisions.records import file_of, record
 from tests.llm.server import LlmServer
 from tests.pipeline.stages.conversations.replies import export
 from tests.user import LEASE, SAMPLES, User
+from tests.web.desk import answering, firm  # noqa: F401
 from tests.web.librarian import start_quickly
 from tests.web.visitors import OPINION, any_model
 

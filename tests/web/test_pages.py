@@ -1,12 +1,9 @@
 import io
 import re
-import threading
 
-import pytest
 from PIL import Image
 
 from tests.llm.server import LlmServer
-from tests.qdrant_stand_in import Refusal
 from tests.user import LEASE, SMALL_CHUNKS, book, edit
 from tests.web.visitors import SCRIPT, Page, error_of
 
@@ -102,47 +99,6 @@ def test_long_lists_come_a_page_at_a_time(user, client_for, monkeypatch):
     quick = Page(client.get("/"))
     whole = Page(client.get(quick.root.get_element_by_id("documents").get("data-from")))
     assert (len(quick.all("stages")), len(whole.all("stages"))) == (0, 20)
-
-
-def test_search_counts_filters_marks_matches_and_explains_ranks(client, office):
-    page = Page(client.get("/search?q=clausulas+penais&f=kind:contract&f=tags:ausente&f=tags:das"))
-    assert page.root.xpath("//input[@name='f'][@checked]/@value") == [
-        "kind:contract",
-        "tags:ausente",
-        "tags:das",
-    ]
-    assert page.all("empty")
-
-    page = Page(client.get("/search?q=clausulas+penais&f=kind:contract"))
-    contracts = sum(point["kind"] == "contract" for point in office.points().values())
-    assert f"Contract{contracts}" in page.texts("check")
-    assert page.all("hit")[0].xpath(".//mark/text()") == ["CLÁUSULA", "cláusula", "penal"]
-    assert "Words1.00" in page.texts("score")[:2]
-
-    cited = Page(client.get("/search?q=art.+535+do+CPC/73")).texts("hit")[0]
-    assert ("It cites what the query cites" in cited, "Relies on revoked law" in cited) == (True, True)
-    assert "no field `cor`" in Page(client.get("/search?q=a&f=cor:azul"), 400).texts("notice")[0]
-
-
-@pytest.mark.parametrize("fault", [Refusal(500, "Timeout"), Refusal(429, "Slow down", "30"), None])
-def test_filters_that_fail_or_hang_lose_no_hits(user, qdrant, client_for, monkeypatch, fault):
-    user.drop("locacao.md", LEASE)
-    user.ingest()
-    monkeypatch.setattr("lastro.stores.server.FACET_SECONDS", 1)
-    answered, asked = threading.Event(), []
-
-    def before(request):
-        if request.endswith("/facet"):
-            asked.append(request)
-            if fault:
-                raise fault
-            answered.wait(30)
-
-    qdrant.before = before
-    page = Page(client_for(user).get("/search?q=aluguel"))
-    answered.set()
-    assert page.all("hit")
-    assert (len(asked), "filters could not be loaded" in page.texts("notice")[0]) == (1, True)
 
 
 def test_damaged_files_are_named_and_the_rest_still_shows(client, office):

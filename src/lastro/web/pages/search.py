@@ -1,121 +1,136 @@
-"""Search: filters with counts, the matched words, and why each hit ranked where it did."""
+"""Search: the hits, whether they answer, the filters beside them, and an LLM's answer for whoever asks."""
 
-import time
 from collections import defaultdict
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Any
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, Depends, Query, Request, Response
 
+from lastro.asking.gathering import ROLE
 from lastro.errors import LastroError, StoreError
-from lastro.messages import all_restored
-from lastro.model import Hit
+from lastro.llm import Spending, model_for
+from lastro.model import Hits
 from lastro.search.hits import MODES, Mode
+from lastro.stores.contract import ALL_VALUES
 from lastro.web.envelope import explain
-from lastro.web.marking import Paragraph, Span, paragraphs
+from lastro.web.facets import VALUES_FOUND, Facets, copies_of
+from lastro.web.hit_cards import HitCards
+from lastro.web.language import language_of
 from lastro.web.rendering import page
-from lastro.web.site import TheSite
+from lastro.web.site import Editor, Site, TheSite
 
-FACETS = (
-    "kind",
-    "document",
-    "tipo_norma",
-    "tribunal",
-    "classe",
-    "relator",
-    "voice",
-    "revoked_law",
-    "ramo",
-    "instituto",
-    "tipo_conteudo",
-    "category",
-    "tags",
-)
-VALUES_SHOWN = 8
 HITS, MOST_HITS = 10, 100
-# Of a long unit, so much is shown on each side of the passage that matched.
-CONTEXT_CHARS = 200
+# The filters count among so many hits.
+COUNTED = 50
 
 router = APIRouter()
 
 
-@dataclass(frozen=True)
-class Shown:
-    hit: Hit
-    paragraphs: list[Paragraph]
-    # Whether there is more of the unit than this.
-    cut: bool
-    warnings: list[str]
+@dataclass
+class Asked:
+    """The search that an address holds. Each `f` is a filter, as `field:value`."""
+
+    f: Annotated[list[str] | None, Query()] = None
+    q: str = ""
+    mode: Mode = "hybrid"
+    rerank: bool = False
+    min_coverage: str = ""
+    as_of: str = ""
+
+    @property
+    def ticked(self) -> dict[str, list[str]]:
+        ticked = defaultdict(list)
+        for field, _, value in (each.partition(":") for each in dict.fromkeys(self.f or ())):
+            ticked[field].append(value)
+        return dict(ticked)
+
+    def options(self, without: str | None = None) -> dict[str, Any]:
+        """What `Index.search` and `Index.ask` both take, less one field's filter."""
+        filters = {field: values for field, values in self.ticked.items() if field != without}
+        bounds = {"min_coverage": [self.min_coverage]} if self.min_coverage else {}
+        return {"filters": filters | bounds, "mode": self.mode, "as_of": self.as_of or None}
+
+
+TheSearch = Annotated[Asked, Depends()]
 
 
 @router.get("/search")
 def search(
-    request: Request,
-    site: TheSite,
-    f: Annotated[list[str], Query(default_factory=list)],
-    q: str = "",
-    mode: Mode = "hybrid",
-    rerank: bool = False,
-    min_coverage: str = "",
-    k: Annotated[int, Query(ge=1, le=MOST_HITS)] = HITS,
+    request: Request, site: TheSite, asked: TheSearch, k: Annotated[int, Query(ge=1, le=MOST_HITS)] = HITS
 ) -> Response:
-    """Each `f` is a filter, as `field:value`."""
-    filters: dict[str, list[str]] = defaultdict(list)
-    for field, _, value in (each.partition(":") for each in f):
-        filters[field].append(value)
-    bounds = {"min_coverage": min_coverage} if min_coverage else {}
-    cards = site.library.listing().cards
-    hits, counts, error, status, seconds = [], {}, None, 200, 0.0
-    counts_error = None
+    listing, depth = site.library.listing(), COUNTED if k <= COUNTED else MOST_HITS
+    best: Hits | None = None
+    hits, wider, error, status = best, {}, None, 200
     try:
-        if cards and q.strip():
-            started = time.perf_counter()
-            hits = site.index.search(q, k=k, filters=filters | bounds, mode=mode, rerank=rerank)
-            seconds = time.perf_counter() - started
+        if listing.cards and asked.q.strip():
+            # Every page of hits is cut from one ranking, so that asking for more reorders none.
+            hits = best = site.index.search(asked.q, k=depth, **asked.options())
+            if asked.rerank:
+                hits = site.index.search(asked.q, k=k, rerank=True, **asked.options())
+            for field in asked.ticked:
+                wider[field] = site.index.search(asked.q, k=depth, **asked.options(without=field))
     except LastroError as failure:
         status, error, _ = explain(failure)
+    copies = {copies_of(hit) for each in (best or (), *wider.values()) for hit in each}
     try:
-        counts = site.index.facets(FACETS, filters=filters | bounds, limit=VALUES_SHOWN) if cards else {}
-    except LastroError as failure:
-        if q.strip() and isinstance(failure, StoreError):  # the search's own outcome stands
-            counts_error = str(failure)
-        else:
-            status, error, _ = explain(failure)
-    # A value that is chosen stays in sight, to be unticked, though it is not among the commonest.
-    facets = {field: {str(value): n for value, n in values.items()} for field, values in counts.items()}
-    for field, values in filters.items():
-        listed = facets.setdefault(field, {})
-        listed |= {value: -1 for value in values if value not in listed}
+        own, of_copies = _own_values(site), {slugs: _own_values(site, slugs) for slugs in copies if slugs}
+        lacks_filters = False
+    except StoreError:  # the search's own outcome stands
+        own, of_copies, lacks_filters = {name: [] for name in site.settings.metadata.names}, {}, True
+    has_more = best is not None and (len(best) > k or len(best) == depth < MOST_HITS)
     return page(
         request,
         "search.html",
         status,
-        q=q,
-        mode=mode,
+        asked=asked,
         modes=MODES,
-        rerank=rerank,
-        min_coverage=min_coverage,
-        chosen=f,
-        facets={field: values for field, values in facets.items() if values},
-        titles={card.slug: card.title for card in cards},
-        hits=[_shown(hit) for hit in hits],
-        more=min(k + HITS, MOST_HITS) if len(hits) == k < MOST_HITS else None,
-        milliseconds=1000 * seconds,
+        is_empty=not listing.cards,
+        facets=Facets(listing, own, asked.ticked, language_of(request), of_copies).counted(best, wider),
+        counted=depth,
+        hits=hits,
+        cards=HitCards(listing, asked.q),
+        k=k,
+        is_continued=k > HITS,
+        more=min(k + HITS, MOST_HITS) if has_more else None,
         error=error,
-        counts_error=counts_error,
+        lacks_filters=lacks_filters,
     )
 
 
-def _shown(hit: Hit) -> Shown:
-    text = hit.text
-    first = max(text.find(hit.passage), 0)
-    last = first + len(hit.passage)
-    start = text.rfind("\n", 0, first) + 1
-    start = 0 if first <= CONTEXT_CHARS else start if first - start <= CONTEXT_CHARS else first
-    end = len(text)
-    if end - last > CONTEXT_CHARS:
-        end = max(text.rfind("\n", last, last + CONTEXT_CHARS), last)
-    words = [Span(left, right, "match") for left, right in hit.metadata.get("why", {}).get("spans", ())]
-    spans = [Span(first, last, "best"), *words]
-    warnings = all_restored(hit.metadata.get("warnings", []), hit.metadata.get("warning_codes"))
-    return Shown(hit, paragraphs(text, start, end, spans), end - start < len(text), warnings)
+@router.get("/search/values")
+def values(request: Request, site: TheSite, asked: TheSearch, field: str, named: str) -> Response:
+    """A filter's values by name, for the page's script to put among those that it offers."""
+    own = _own_values(site) if field in site.settings.metadata.names else {}
+    options = Facets(site.library.listing(), own, asked.ticked, language_of(request), {}).named(field, named)
+    return page(request, "search_values.html", field=field, options=options, most=VALUES_FOUND)
+
+
+@router.get("/search/answer")
+def offer(request: Request, site: TheSite, asked: TheSearch) -> Response:
+    """Spends nothing: it gives the answer if that is paid for already, and else its price."""
+    return _answer(request, site, asked, dry_run=True)
+
+
+@router.post("/search/answer")
+def answer(request: Request, site: TheSite, _editor: Editor, asked: TheSearch) -> Response:
+    return _answer(request, site, asked, dry_run=False)
+
+
+def _answer(request: Request, site: Site, asked: Asked, dry_run: bool) -> Response:
+    answered = site.index.ask(
+        asked.q, rerank=asked.rerank, budget=Spending.of_requests(), dry_run=dry_run, **asked.options()
+    )
+    return page(
+        request,
+        "answer.html",
+        answer=answered,
+        cards=HitCards(site.library.listing(), asked.q),
+        has_key=model_for(site.settings, ROLE).ready,
+    )
+
+
+def _own_values(site: Site, slugs: tuple[str, ...] = ()) -> dict[str, list[str]]:
+    """By each of the user's own fields, its values in these documents, or else in all."""
+    names, filters = site.settings.metadata.names, {"document": slugs} if slugs else None
+    counts = site.index.facets(names, filters=filters, limit=ALL_VALUES) if names else {}
+    return {field: list(map(str, values)) for field, values in counts.items()}
