@@ -1,5 +1,6 @@
 """The Document page: where it opens, its outline, what it tells of a unit, and its graphs."""
 
+from dataclasses import replace
 from itertools import combinations
 
 import pytest
@@ -77,6 +78,9 @@ def test_a_hit_opens_at_its_clause_and_page_before_and_after_a_correction(user, 
         assert outline(client, "contrato") == names
         client.post(address, json=correction(form, _text=longer))
     assert "Edited by a person" in client.get("/documents/contrato").text
+    with lastro.Index(user.vault) as index:
+        recut = replace(index.search("boleto", k=1, mode="keyword")[0], id="other", passage="other")
+    assert Page(client.get(address_of(recut))).texts("sought")[0].startswith(names[1])
     user.check()
 
 
@@ -181,3 +185,18 @@ def test_the_library_and_the_document_count_the_same_flags(client):
     cards = page.root.xpath("//summary/span[@class != 'badge']/text()")
     assert sorted(row) == sorted(head) == sorted(cards)
     assert len(row) == 4
+
+
+def test_a_long_outline_lists_only_the_articles_near_the_page(user, client_for, monkeypatch):
+    chapters = (f"## Capítulo {n}\n\nArt. {n}0. {sentence(n) * 5}\n\nArt. {n}1. Fim." for n in range(1, 10))
+    user.configure(SMALL_CHUNKS)
+    user.drop("lei.md", "# Lei\n\n" + "\n\n".join(chapters))
+    user.ingest()
+    client = client_for(user)
+    assert {"Art. 10", "Art. 91"} <= set(outline(client, "lei"))
+    monkeypatch.setattr("lastro.web.outline.MOST_LISTED", 5)
+    assert [name in outline(client, "lei") for name in ("Art. 10", "Capítulo 9", "Art. 91")] == [
+        True,
+        True,
+        False,
+    ]

@@ -19,9 +19,8 @@ def address_of(hit: Hit, query: str = "") -> str:
     # An earlier wording is in no chunk, so it leads to the article as it now stands.
     articles = hit.metadata.get("provision", ()) if hit.metadata.get("role") == EARLIER_WORDING else ()
     unit = next(iter(articles), hit.id)
-    return place_address(
-        hit.document, chunk=hit.metadata["chunk_id"], unit=unit, passage=passage_key(hit.passage), q=query
-    )
+    keys = {"title": key_of(hit.title), "passage": key_of(hit.passage)}
+    return place_address(hit.document, chunk=hit.metadata["chunk_id"], unit=unit, **keys, q=query)
 
 
 def place_address(slug: str, **place: str | int | None) -> str:
@@ -42,5 +41,6 @@ def others_citing(citation: Citation) -> str | None:
     return citing_address(citation.id) if is_particular and is_known else None
 
 
-def passage_key(text: str) -> str:
+def key_of(text: str) -> str:
+    """Stands for a text in an address, which logs and histories keep."""
     return fingerprint(text)[:8]

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 
 from lastro.citations import broader_ids
-from lastro.model import pages_between
+from lastro.model import PATH_SEPARATOR, pages_between
 from lastro.pipeline.review.chunk_details import Inspected, chunk_citing
 from lastro.pipeline.views.edits import recorded_changes
 from lastro.pipeline.views.points import point_ids
 from lastro.vault.manifest import Manifest, UnitEntry
 from lastro.vault.word_diff import moved
-from lastro.web.addresses import passage_key
+from lastro.web.addresses import key_of
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,8 @@ class Sought:
     chunk: str = ""
     # A hit's id, or an article's.
     unit: str = ""
+    # The keys of its headings, which outlast its id when its passages are cut anew, and of its best passage.
+    title: str = ""
     passage: str = ""
     # A citation's id. It needs no `chunk`.
     cites: str = ""
@@ -63,10 +65,9 @@ def _span(chunk: Inspected, sought: Sought) -> tuple[int, int] | None:
     named = zip(point_ids(chunk.file, chunk.passages), chunk.passages, strict=True)
     starts = [passage.unit.start for id, passage in named if id == sought.unit]
     starts += [u.start for u, own in zip(chunk.units, chunk.provisions, strict=True) if own.id == sought.unit]
+    starts = starts or [u.start for u in chunk.units if key_of(PATH_SEPARATOR.join(u.path)) == sought.title]
     for passage in chunk.passages:
-        if passage_key(passage.text) == sought.passage and passage.unit.start in (
-            starts or [passage.unit.start]
-        ):
+        if key_of(passage.text) == sought.passage and passage.unit.start in (starts or [passage.unit.start]):
             return passage.start, passage.end
     for citation in chunk.citations:
         if sought.cites in broader_ids(citation.id):

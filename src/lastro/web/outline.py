@@ -1,10 +1,12 @@
 """A document's sections as a tree, each once and by its own name, however it was cut into chunks."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from lastro.pipeline.review.chunk_details import shown_units
 from lastro.vault.documents import ChunkFile
+
+MOST_LISTED = 500
 
 
 @dataclass
@@ -21,7 +23,8 @@ class Heading:
     children: list["Heading"] = field(default_factory=list)
 
 
-def outline_of(files: Sequence[ChunkFile]) -> list[Heading]:
+def outline_of(files: Sequence[ChunkFile], shown: Collection[str]) -> list[Heading]:
+    """Of a code's thousands of articles, only those beside the chunks that are `shown` are listed."""
     units = [(number, file, unit) for number, file in enumerate(files, 1) for unit in shown_units(file)]
     paths = [unit.path for _, _, unit in units]
     # A title that stands over all the rest is the page's own.
@@ -35,4 +38,11 @@ def outline_of(files: Sequence[ChunkFile]) -> list[Heading]:
                 siblings.append(Heading(title, chunk, number, unit.start, min(unit.pages, default=None)))
             siblings[-1].chunks.add(chunk)
             siblings = siblings[-1].children
+    return _pruned(headings, shown) if len(units) > MOST_LISTED else headings
+
+
+def _pruned(headings: list[Heading], shown: Collection[str]) -> list[Heading]:
+    for heading in headings:
+        is_wanted = not heading.chunks.isdisjoint(shown) or any(child.children for child in heading.children)
+        heading.children = _pruned(heading.children, shown) if is_wanted else []
     return headings

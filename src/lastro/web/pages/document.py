@@ -27,6 +27,7 @@ from lastro.web import addresses, field_forms
 from lastro.web.cards import cards_of
 from lastro.web.envelope import reply
 from lastro.web.landing import Sought, landing_in
+from lastro.web.marking import plain
 from lastro.web.outline import outline_of
 from lastro.web.rendering import page, paginate
 from lastro.web.site import Editor, Site, TheSite
@@ -74,7 +75,7 @@ def show(
         sought=sought,
         landing=landing,
         missing=len(document.missing),
-        outline=outline_of(document.files),
+        outline=outline_of(document.files, paged.items),
         flags=flags,
         flag_counts=Counter(flag.kind for flag in flags),
         precedents=len(precedents_of(manifest)) if manifest.kind == "decision" else 0,
@@ -83,6 +84,7 @@ def show(
         withheld=(withholding := Withholding(site.settings)).reason(manifest),
         choices=choices_for(withholding, manifest),
         addresses=addresses,
+        plain=plain,
         field_forms=field_forms,
     )
 
