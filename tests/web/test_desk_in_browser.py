@@ -52,6 +52,21 @@ def search(tab, query):
     follow(tab.get_by_role("searchbox"))
 
 
+def test_a_question_leads_to_its_marked_clause_by_keyboard(tab):
+    tab.goto("/search")
+    expect(tab.get_by_role("searchbox")).to_be_focused()
+    tab.keyboard.type("O inquilino paga multa se devolver o imóvel antes do prazo?")
+    follow(tab.get_by_role("searchbox"))
+    press(tab.get_by_role("link", name="Ir para os resultados"))
+    follow(tab.locator(".hit h2 a").first)
+    clause = tab.locator("#sought")
+    expect(clause).to_be_focused()
+    expect(clause).to_contain_text("CLÁUSULA SEXTA")
+    expect(clause).not_to_contain_text("CLÁUSULA SÉTIMA")
+    expect(clause.locator(".best mark", has_text="devolver")).to_be_in_viewport()
+    assert tab.evaluate("scrollY") > 700
+
+
 def test_the_box_and_the_filters_match_the_results_after_back_and_forward(tab):
     def state():
         ticked = tab.locator("[name=f]:checked").evaluate_all("boxes => boxes.map(box => box.value)")

@@ -2,12 +2,13 @@ import threading
 
 import pytest
 
+from tests.asking.conftest import CDC
 from tests.asking.test_interfaces import Viewers
 from tests.filings.conftest import worded  # noqa: F401
 from tests.filings.wording import TEXTS
 from tests.qdrant_stand_in import Refusal
 from tests.user import LEASE
-from tests.web.desk import HONEST
+from tests.web.desk import HONEST, QUESTION
 from tests.web.visitors import Page
 
 PORTUGUESE = {"Accept-Language": "pt-BR"}
@@ -139,6 +140,28 @@ def test_filters_that_fail_or_hang_lose_no_hits(user, qdrant, client_for, monkey
     answered.set()
     assert page.all("hit")
     assert (len(asked), "filters could not be loaded" in page.texts("notice")[0]) == (1, True)
+
+
+def test_an_earlier_copy_leads_to_the_later_and_a_private_one_is_named_apart(user, answering, client_for):
+    user.configure(f'[embedding]\nmodel = "{user.home}"\n[privacy]\nprivate = ["sigilo.md"]\n')
+    for year, text in ((2015, CDC.replace("7 dias", "5 dias")), (2024, CDC)):
+        user.drop(f"cdc-{year}.md", f"---\natualizado_ate: {year}-01-01\n---\n{text}")
+    user.drop("sigilo.md", "# Sigilo\n\nO consumidor pode desistir do contrato de consórcio.")
+    user.ingest("--no-enrich", "--no-coverage")
+    client = client_for(user)
+    page = Page(
+        client.get(
+            "/search", params={"q": QUESTION, "as_of": "2016-01-01", "f": "kind:statute"}, headers=PORTUGUESE
+        )
+    )
+    assert "Versão superada" in page.texts("badges")[0]
+    assert page.all("elsewhere")[0].xpath("a/@href")[0].endswith("document%3Acdc-2024")
+
+    answer = Page(client.post("/search/answer", params={"q": QUESTION}, headers=PORTUGUESE))
+    assert answer.texts("sources")[1] == "Sigilo"
+    assert "A resposta não a considera" in answer.texts("notice")[0]
+    only = Page(client.get("/search/answer", params={"q": QUESTION, "f": "document:sigilo"}))
+    assert (only.forms("answer"), "only private or sealed" in only.texts("muted")[0]) == ([], True)
 
 
 def test_with_no_key_no_answer_is_offered(search):
