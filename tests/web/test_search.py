@@ -57,7 +57,7 @@ def test_hits_that_do_not_answer_are_folded_away_and_no_answer_is_offered(search
     assert "não tem resposta" in page.texts("verdict")[0]
     assert "cenoura" in page.texts("verdict")[0]
     assert page.root.xpath("//details[not(@open)]//li") == page.all("hit") != []
-    assert page.root.xpath("//*[@id='answer']") == []
+    assert page.root.xpath("//*[@id='answer']") + page.all("unanswered") == []
     assert search("prazo para desistir do contrato").all("verdict") == []
 
 
@@ -165,8 +165,10 @@ def test_an_earlier_copy_leads_to_the_later_and_a_private_one_is_named_apart(use
 
 
 def test_with_no_key_no_answer_is_offered(search):
-    page = search("prazo para desistir", path="/search/answer")
-    assert (page.forms("answer"), "configure a chave" in page.texts("muted")[0]) == ([], True)
+    for path in ("/search", "/search/answer"):
+        page = search("prazo para desistir do contrato", path=path)
+        assert page.root.xpath("//*[@id='answer'] | //form[@data-post]") == []
+        assert "configure a chave" in page.texts("unanswered")[0]
 
 
 def test_only_an_editors_post_pays_for_an_answer_which_is_then_free(firm, answering, client_for):

@@ -92,6 +92,7 @@ def search(
         k=k,
         is_continued=k > HITS,
         more=min(k + HITS, MOST_HITS) if has_more else None,
+        has_key=_has_key(site),
         error=error,
         lacks_filters=lacks_filters,
     )
@@ -125,8 +126,12 @@ def _answer(request: Request, site: Site, asked: Asked, dry_run: bool) -> Respon
         "answer.html",
         answer=answered,
         cards=HitCards(site.library.listing(), asked.q),
-        has_key=model_for(site.settings, ROLE).ready,
+        has_key=_has_key(site),
     )
+
+
+def _has_key(site: Site) -> bool:
+    return model_for(site.settings, ROLE).ready
 
 
 def _own_values(site: Site, slugs: tuple[str, ...] = ()) -> dict[str, list[str]]:
