@@ -67,6 +67,10 @@ def test_a_hit_opens_at_its_clause_and_page_before_and_after_a_correction(user, 
     user.drop("contrato.pdf", CONTRACT)
     user.ingest()
     client, names = client_for(user), [f"CLÁUSULA {name}" for name in CLAUSES]
+    with lastro.Index(user.vault) as index:
+        (hit,) = index.search("boleto", k=1, mode="keyword")
+    start = hit.start + hit.text.index("quinto dia")
+    assert Page(client.get(address_of(hit, words=(start, start + 10)))).texts("best") == ["quinto dia"]
     ((address, form),) = Page(client.get("/documents/contrato")).forms("correct")
     longer = form.fields["_text"].replace("bicicletas", f"bicicletas. {sentence(1)} {sentence(2)}")
 
@@ -78,8 +82,7 @@ def test_a_hit_opens_at_its_clause_and_page_before_and_after_a_correction(user, 
         assert outline(client, "contrato") == names
         client.post(address, json=correction(form, _text=longer))
     assert "Edited by a person" in client.get("/documents/contrato").text
-    with lastro.Index(user.vault) as index:
-        recut = replace(index.search("boleto", k=1, mode="keyword")[0], id="other", passage="other")
+    recut = replace(hit, id="other", passage="other")
     assert Page(client.get(address_of(recut))).texts("sought")[0].startswith(names[1])
     user.check()
 

@@ -14,13 +14,18 @@ from lastro.vault.naming import fingerprint
 SOUGHT = "sought"
 
 
-def address_of(hit: Hit, query: str = "") -> str:
-    """Opens at the hit's unit, with its best passage and the query's words marked."""
+def address_of(hit: Hit, query: str = "", words: tuple[int | None, int | None] = (None, None)) -> str:
+    """Opens at the hit's unit, with its best passage and the query's words marked.
+
+    `words` are offsets in the document, as a quotation has. They are marked in place of the passage.
+    """
     # An earlier wording is in no chunk, so it leads to the article as it now stands.
     articles = hit.metadata.get("provision", ()) if hit.metadata.get("role") == EARLIER_WORDING else ()
     unit = next(iter(articles), hit.id)
     keys = {"title": key_of(hit.title), "passage": key_of(hit.passage)}
-    return place_address(hit.document, chunk=hit.metadata["chunk_id"], unit=unit, **keys, q=query)
+    return place_address(
+        hit.document, chunk=hit.metadata["chunk_id"], unit=unit, **keys, start=words[0], end=words[1], q=query
+    )
 
 
 def place_address(slug: str, **place: str | int | None) -> str:

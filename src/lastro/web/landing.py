@@ -1,5 +1,6 @@
 """Finds the unit at which a document's page is to open, from the parameters that `addresses` gives it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from lastro.citations import broader_ids
@@ -22,6 +23,9 @@ class Sought:
     # The keys of its headings, which outlast its id when its passages are cut anew, and of its best passage.
     title: str = ""
     passage: str = ""
+    # Offsets in the document, which count only within that unit.
+    start: int | None = None
+    end: int | None = None
     # A citation's id. It needs no `chunk`.
     cites: str = ""
     # An offset in the chunk's text.
@@ -66,6 +70,8 @@ def _span(chunk: Inspected, sought: Sought) -> tuple[int, int] | None:
     starts = [passage.unit.start for id, passage in named if id == sought.unit]
     starts += [u.start for u, own in zip(chunk.units, chunk.provisions, strict=True) if own.id == sought.unit]
     starts = starts or [u.start for u in chunk.units if key_of(PATH_SEPARATOR.join(u.path)) == sought.title]
+    if quoted := _quoted(chunk, sought, starts):
+        return quoted
     for passage in chunk.passages:
         if key_of(passage.text) == sought.passage and passage.unit.start in (starts or [passage.unit.start]):
             return passage.start, passage.end
@@ -75,3 +81,13 @@ def _span(chunk: Inspected, sought: Sought) -> tuple[int, int] | None:
     starts += [] if sought.at is None else [min(max(sought.at, 0), len(chunk.file.body))]
     starts += [unit.start for unit in chunk.units if sought.page in unit.pages]
     return (starts[0], starts[0]) if starts else None
+
+
+def _quoted(chunk: Inspected, sought: Sought, unit_starts: Sequence[int]) -> tuple[int, int] | None:
+    """The chunk may have been edited since the address was made, or have moved in a new version."""
+    offset = chunk.file.entry.start
+    if chunk.file.edited or offset is None or sought.start is None or sought.end is None:
+        return None
+    start, end = sought.start - offset, sought.end - offset
+    units = (unit for unit in chunk.units if unit.start in unit_starts)
+    return (start, end) if any(unit.start <= start < end <= unit.end for unit in units) else None
