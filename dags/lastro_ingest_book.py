@@ -22,26 +22,43 @@ from lastro.deployment.tasks import DEFAULTS, stages_then_report
 from lastro.stages import BOOKS, names_in
 
 FORM = {
-    "source": optional_text("Source", "A file or folder in the vault's sources/. Empty: all of sources/."),
-    "title": optional_text("Title", "Needs a Source. Empty: the document's own."),
-    "author": optional_text("Author", "Needs a Source. Empty: the document's own."),
+    "source": optional_text(
+        "Source / Arquivo",
+        "A file or folder in the vault's sources/. Empty: all of sources/. — "
+        "Um arquivo ou uma pasta de sources/, no cofre. Em branco: tudo o que há nela.",
+    ),
+    "title": optional_text(
+        "Title / Título",
+        "Needs a Source. Empty: the document's own. — Exige um arquivo. Em branco: o do próprio documento.",
+    ),
+    "author": optional_text(
+        "Author / Autor",
+        "Needs a Source. Empty: the document's own. — Exige um arquivo. Em branco: o do próprio documento.",
+    ),
     "strategy": Param(
         None,
         type=["null", "string"],
         enum=[None, *STRATEGIES],
-        values_display={"null": "default"},
-        title="Chunking strategy",
-        description="Default: the one that the document already has, else the one in the settings.",
+        values_display={"null": "default / padrão"},
+        title="Chunking strategy / Forma de divisão",
+        description="Default: the one that the document already has, else the one in the settings. — "
+        "Padrão: a que o documento já tem ou, na falta dela, a das configurações.",
     ),
     "force": Param(
-        False, type="boolean", title="Force", description="Redo the free stages. No LLM call is repeated."
+        False,
+        type="boolean",
+        title="Force / Refazer",
+        description="Redo the free stages. No LLM call is repeated. — "
+        "Refaz as etapas gratuitas. Nada é pago de novo.",
     ),
     "private": private_switch(),
     "allow_sealed": Param(
         False,
         type="boolean",
-        title="Allow a sealed document",
-        description="Lets the one file named be sent, masked, though it says that it is sealed.",
+        title="Allow a sealed document / Liberar documento sigiloso",
+        description="Lets the one file named be sent, masked, though it says that it is sealed. — "
+        "Permite enviar o arquivo indicado, com os dados pessoais ocultados, embora ele se declare "
+        "sigiloso.",
     ),
     **paid_switches(BOOKS),
     "budget": BUDGET,

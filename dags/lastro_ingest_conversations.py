@@ -29,20 +29,53 @@ from lastro.deployment.forms import (
 from lastro.deployment.tasks import DEFAULTS, stages_then_report
 from lastro.stages import CHATS, names_in
 
-SHAPE = "Only if a run says that the file's shape is ambiguous"
+SHAPE = (
+    "Only if a run says that the file's shape is ambiguous / "
+    "Só se uma execução disser que o formato do arquivo é ambíguo"
+)
 FORM = {
-    "source": optional_text("Export", "A file in the vault's sources/conversations/. Empty: all of them."),
+    "source": optional_text(
+        "Export / Exportação",
+        "A file in the vault's sources/conversations/. Empty: all of them. — "
+        "Um arquivo de sources/conversations/, no cofre. Em branco: todos.",
+    ),
     "private": private_switch(),
     **paid_switches(CHATS),
     "budget": BUDGET,
-    "header": switch("Header", "Whether the first row names the columns.", SHAPE),
-    "delimiter": optional_text("Delimiter", "One mark, tab, or none.", SHAPE),
-    "text_column": optional_text("Text column", "Its name, or its number from 1.", SHAPE),
-    "id_column": optional_text("Conversation id column", "For a message per row.", SHAPE),
-    "speaker_column": optional_text("Speaker column", "For a message per row.", SHAPE),
-    "sheet": optional_text("Sheet", "Its name, or its number from 1.", SHAPE),
+    "header": switch(
+        "Header / Cabeçalho",
+        "Whether the first row names the columns. — Se a primeira linha traz os nomes das colunas.",
+        SHAPE,
+    ),
+    "delimiter": optional_text(
+        "Delimiter / Separador",
+        "One mark, tab, or none. — Um só sinal, tab (tabulação) ou none (nenhum).",
+        SHAPE,
+    ),
+    "text_column": optional_text(
+        "Text column / Coluna do texto",
+        "Its name, or its number from 1. — O nome, ou o número a partir de 1.",
+        SHAPE,
+    ),
+    "id_column": optional_text(
+        "Conversation id column / Coluna que identifica a conversa",
+        "For a message per row. — Quando há uma mensagem por linha.",
+        SHAPE,
+    ),
+    "speaker_column": optional_text(
+        "Speaker column / Coluna de quem fala",
+        "For a message per row. — Quando há uma mensagem por linha.",
+        SHAPE,
+    ),
+    "sheet": optional_text(
+        "Sheet / Planilha", "Its name, or its number from 1. — O nome, ou o número a partir de 1.", SHAPE
+    ),
     "gap_hours": optional_number(
-        "Hours of silence", "So many end a WhatsApp conversation. Empty: 24.", ["2", "24"], SHAPE
+        "Hours of silence / Horas de silêncio",
+        "So many end a WhatsApp conversation. Empty: 24. — "
+        "Quantas encerram uma conversa do WhatsApp. Em branco: 24.",
+        ["2", "24"],
+        SHAPE,
     ),
 }
 

@@ -24,8 +24,9 @@ FORM = {
     "allow_deletions": Param(
         False,
         type="boolean",
-        title="Allow deletions",
-        description="Follow deletions even if most of sources/ is gone.",
+        title="Allow deletions / Permitir exclusões",
+        description="Follow deletions even if most of sources/ is gone. — "
+        "Acompanha as exclusões mesmo que a maior parte de sources/ tenha sumido.",
     ),
 }
 

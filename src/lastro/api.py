@@ -11,6 +11,7 @@ from lastro.answers.results import Answer
 from lastro.citations import Checks
 from lastro.errors import UsageError
 from lastro.filings import Filing, Verifier, day_of
+from lastro.messages import Message
 from lastro.model import DocumentPage, Excerpt, Hits, Surroundings, Text
 from lastro.pipeline.views.library import library_of
 from lastro.search import QueryVectors
@@ -359,7 +360,7 @@ def verify(
         LastroError: With `judge`, there is no key, or the provider refuses every call.
     """
     if not isinstance(text, str):
-        raise UsageError(f"text: it is {type(text).__name__}, not str. Give the text itself.")
+        raise UsageError(Message("setup.not_a_text", kind=type(text).__name__))
     settings, view, paid = load_settings(vault), view_of(folders), None
     if judge:
         from lastro.filings.judge import Judge

@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 from lastro.errors import DiskFullError
-from lastro.messages import Message
+from lastro.messages import Message, foreign
 
 MEGABYTE = 1 << 20
 # Free space required for LLM calls: many times the size of the replies in flight and their log lines.
@@ -39,10 +39,10 @@ def delete_tree(path: Path) -> None:
 def raise_if_full(path: Path, error: BaseException) -> None:
     """Raises DiskFullError if a full disk caused a store's error, so that it is not mistaken for damage."""
     if said := _FULL.search(str(error)):
-        raise DiskFullError(path, said[0]) from error
+        raise DiskFullError(path, foreign(said[0], Message("common.enospc"))) from error
     try:
         full = not has_room(path, MEGABYTE)
     except OSError:  # then the store's own error is the one to tell
         return
     if full:
-        raise DiskFullError(path, str(error).partition("\n")[0]) from error
+        raise DiskFullError(path, foreign(str(error).partition("\n")[0], Message("common.enospc"))) from error

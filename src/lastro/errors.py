@@ -1,20 +1,23 @@
 """The errors that users see. Each message names the thing, the cause and the cure."""
 
 import errno
+from collections.abc import Mapping
+from typing import Any
 
-from lastro.messages import Message
+from lastro.messages import Message, cause_of, foreign, message_of
 
-_SYSTEM_CAUSES = {
-    errno.EACCES: "common.eacces",
-    errno.EPERM: "common.eperm",
-    errno.ENOENT: "common.enoent",
-    errno.ENOSPC: "common.enospc",
-    errno.EROFS: "common.erofs",
-    errno.ENAMETOOLONG: "common.enametoolong",
-    errno.ENOTDIR: "common.enotdir",
-    errno.EISDIR: "common.eisdir",
-    errno.EEXIST: "common.eexist",
-    errno.EIO: "common.eio",
+# By pydantic's name for a kind of problem.
+_BOUNDS = {
+    "greater_than": "causes.over",
+    "greater_than_equal": "causes.at_least",
+    "less_than_equal": "causes.at_most",
+}
+_KINDS = {
+    "missing": "causes.missing",
+    "int_parsing": "causes.whole_number",
+    "int_from_float": "causes.whole_number",
+    "float_parsing": "causes.number",
+    "json_invalid": "causes.bad_syntax",
 }
 
 
@@ -82,10 +85,28 @@ def is_lack_of_room(error: OSError) -> bool:
 
 
 def system_cause(error: OSError) -> str:
-    """The system's own words, such as `Permission denied`: a message, if they are among the common ones."""
-    said = error.strerror or str(error)
-    known = Message(code) if (code := _SYSTEM_CAUSES.get(error.errno or 0)) else None
-    return known if known and known == said else said
+    """The system's own words, such as `Permission denied`, without the file's name."""
+    said, known = error.strerror or str(error), cause_of(error)
+    return known if known == said else foreign(said, known)
+
+
+def bad_syntax(said: object) -> Message:
+    """What a parser of JSON, YAML or TOML said."""
+    return foreign(str(said), Message("causes.bad_syntax"))
+
+
+def why_refused(problem: Mapping[str, Any]) -> str:
+    """One of the `errors()` of pydantic's `ValidationError`, without its place or the value."""
+    kind, context = problem["type"], problem.get("ctx", {})
+    if kind == "value_error":
+        return message_of(context["error"])
+    if kind in _BOUNDS:
+        cause = Message(_BOUNDS[kind], bound=next(iter(context.values())))
+    elif kind == "literal_error":
+        cause = Message("causes.one_of", expected=context["expected"].replace(" or ", " / "))
+    else:
+        cause = Message(_KINDS.get(kind, "causes.wrong_value"))
+    return foreign(problem["msg"][:1].lower() + problem["msg"][1:], cause)
 
 
 def explained(error: OSError) -> LastroError:

@@ -13,6 +13,7 @@ from pkgutil import resolve_name
 from typing import Any
 
 from lastro.errors import UsageError
+from lastro.messages import Message
 
 # The two pipelines, by the ids of their DAGs. `lastro ingest` and `lastro_sync` run every stage.
 BOOKS, CHATS = "lastro_ingest_book", "lastro_ingest_conversations"
@@ -57,6 +58,8 @@ class PaidRow(Row):
     batched: bool = True
     # What its switch is called in a form and in the help.
     title: str
+    # What the form has beside that.
+    portuguese_title: str = ""
     # Its LLM roles, with their default providers. Each is a setting of `[llm]`. `--api-key` is for the first.
     providers: Mapping[str, str]
     # The default of `enabled` in its table of the settings.
@@ -98,6 +101,7 @@ CONVERSATIONS = PaidRow(
     "mask personal data, and have an LLM write each new conversation's questions and answers",
     (CHATS,),
     title="Extraction of chat exports",
+    portuguese_title="Extração de conversas",
     providers={"conversations": "openai"},
     form_field="extract",
 )
@@ -110,6 +114,7 @@ PAID = (
         "enrichment:ENRICHMENT",
         "have an LLM tag the chunks with legal metadata",
         title="Enrichment",
+        portuguese_title="Enriquecimento",
         providers={"enrichment": "minimax"},
         table="enrichment",
     ),
@@ -118,6 +123,7 @@ PAID = (
         "decisions:DIGESTS",
         "have an LLM sum up each decision's facts and thesis",
         title="Digests of decisions",
+        portuguese_title="Resumos de decisões",
         providers={"digests": "groq"},
     ),
     PaidRow(
@@ -125,6 +131,7 @@ PAID = (
         "context:CONTEXT",
         "have an LLM write a sentence of context for each chunk",
         title="Sentence of context",
+        portuguese_title="Frase de contexto",
         providers={"context": "minimax"},
         enabled=False,
     ),
@@ -134,6 +141,7 @@ PAID = (
         "have an LLM extract claims, and score each against its source",
         (BOOKS, CHATS),
         title="Claims and coverage",
+        portuguese_title="Afirmações e cobertura",
         providers={"coverage": "minimax", "claims": "minimax"},
     ),
 )
@@ -170,7 +178,7 @@ ROLES = {
 def row(name: str) -> Row:
     if found := next((stage for stage in STAGES if stage.name == name), None):
         return found
-    raise UsageError(f"{name}: no such stage. The stages are {', '.join(names_in())}.")
+    raise UsageError(Message("setup.no_such_stage", name=name, stages=list(names_in())))
 
 
 def load(rows: Iterable[Row]) -> list[Any]:

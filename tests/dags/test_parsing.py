@@ -25,6 +25,7 @@ dags = {
         "tasks": tasks_of(dag),
         "doc": dag.doc_md,
         "form": {field: dag.params.get_param(field).schema for field in dag.params},
+        "helps": [dag.params.get_param(field).description for field in dag.params],
         "schedule": dag.schedule,
         "pools": {task.task_id: task.pool for task in dag.tasks if task.pool != "default_pool"},
         "assets": [asset.name for task in dag.tasks for asset in task.outlets],
@@ -85,6 +86,12 @@ def test_the_form_offers_every_strategy(parsed):
         "budget",
     ]
     assert form["strategy"]["enum"] == [None, *STRATEGIES]
+
+
+def test_every_field_has_its_title_and_its_help_in_portuguese_beside_the_english(parsed):
+    for dag in parsed["dags"].values():
+        for field, help_text in zip(dag["form"].values(), dag["helps"], strict=True):
+            assert (field["title"].count(" / "), help_text.count(" — ")) == (1, 1), field
 
 
 def test_no_field_with_a_default_of_null_is_drawn_as_a_toggle_that_looks_off(parsed):

@@ -19,6 +19,24 @@ from lastro.settings import load_settings
 from tests.deployment.trees import survivors
 
 DAG = "/api/v2/dags/lastro_ingest_book"
+# Airflow's own hook for changing tasks: `chunk` is killed, `verify` crashes, and neither is tried again.
+MISHAPS = """
+import os, signal
+
+def break_stages(context):
+    import lastro.pipeline.dag_runs as dag_runs
+
+    def run_stage(run, name):
+        if name == "chunk":
+            os.kill(os.getpid(), signal.SIGKILL)
+        raise ZeroDivisionError("division by zero")
+
+    dag_runs.run_stage = run_stage
+
+def task_policy(task):
+    if task.task_id in ("chunk", "verify"):
+        task.retries, task.on_execute_callback = 0, [break_stages]
+"""
 
 
 @pytest.fixture
@@ -48,6 +66,9 @@ def airflow(tmp_path, listener):
     command = [Path(sys.executable).with_name("lastro"), "up", "--json", "--port", str(port)]
     environment = os.environ | {"PATH": os.defpath, "VAULT_PATH": str(tmp_path / "cofre jurídico 100%?")}
     environment |= {"LASTRO_SYNC_SCHEDULE": "off", "LASTRO_CHECK_SCHEDULE": "todo dia"}
+    config = Path(environment["VAULT_PATH"], ".lastro/airflow/config")
+    config.mkdir(parents=True)
+    (config / "airflow_local_settings.py").write_text(MISHAPS)
     with subprocess.Popen(
         command,
         cwd=tmp_path / "here",
@@ -78,9 +99,23 @@ def test_up_runs_a_dag_behind_a_login_on_loopback_and_stops_cleanly(airflow, tmp
                 break
             time.sleep(0.5)
         assert state == "failed"
-        events = api.get(f"{DAG}/dagRuns/one/taskInstances/read/logs/1").json()["content"]
-        errors = [event["event"] for event in events if event.get("logger", "").startswith("lastro")]
-        assert any("ausente.pdf" in error and "cofre jurídico 100%?" in error for error in errors)
+
+        def logged(task):
+            events = api.get(f"{DAG}/dagRuns/one/taskInstances/{task}/logs/1").json()["content"]
+            return "\n".join(each["event"] for each in events if each.get("logger", "").startswith("lastro"))
+
+        assert re.search(r"ausente.pdf.*cofre jurídico 100%\?", logged("read"))
+        report = logged("report")
+        for cause in (
+            "read: ausente.pdf: the vault has no such source",
+            "ausente.pdf: o cofre não tem esse arquivo",
+            "chunk: The task was killed",
+            "Uma etapa foi encerrada à força",
+            "verify: The task crashed: division by zero.",
+            "Uma etapa parou de forma inesperada (falha técnica)",
+        ):
+            assert cause in report
+        assert "ZeroDivisionError" not in report
 
     tree = psutil.Process(airflow.pid).children(recursive=True)
     sockets, memory = [], 0

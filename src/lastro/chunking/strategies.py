@@ -80,7 +80,9 @@ STRATEGIES: Mapping[str, Callable[[str, Starts, ChunkingSettings, Embed | None],
 
 def require_strategy(name: str, where: str = "") -> None:
     if name not in STRATEGIES:
-        raise UsageError(f"{where}{name}: no such chunking strategy. Choose from: {', '.join(STRATEGIES)}.")
+        raise UsageError(
+            Message("setup.no_such_strategy", where=where, name=name, strategies=list(STRATEGIES))
+        )
 
 
 def cut_text(

@@ -7,6 +7,7 @@ from datetime import date
 from functools import cache
 
 from lastro.citations.folding import slug
+from lastro.messages import Message
 
 _YES = "true verdadeiro sim 1"
 # `8.078` is eight thousand and some; `7.0` is seven, as a program writes a column that has blanks.
@@ -15,7 +16,7 @@ _WHOLE_NUMBER = re.compile(r"(\d{1,3}(?:[. ]\d{3}){1,3}|\d{1,12})(?:[.,]00?)?")
 
 def required(row: Mapping[str, str], column: str) -> str:
     if not (value := row.get(column)):
-        raise ValueError(f"`{column}` is missing")
+        raise ValueError(Message("cells.missing", column=column))
     return value
 
 
@@ -30,7 +31,7 @@ def choice(row: Mapping[str, str], column: str, choices: str) -> str:
     for one in allowed:
         if slug(one) == slug(value):
             return one
-    raise ValueError(f"`{column}` is {value!r}, not one of {', '.join(allowed)}")
+    raise ValueError(Message("cells.not_a_choice", column=column, value=value, allowed=allowed))
 
 
 def is_yes(row: Mapping[str, str], column: str) -> bool:
@@ -39,7 +40,7 @@ def is_yes(row: Mapping[str, str], column: str) -> bool:
 
 def whole_number(row: Mapping[str, str], column: str) -> int:
     if not (number := _WHOLE_NUMBER.fullmatch(required(row, column))):
-        raise ValueError(f"`{column}` is {row[column]!r}, not a whole number")
+        raise ValueError(Message("cells.not_a_number", column=column, value=row[column]))
     return int(re.sub("[. ]", "", number[1]))
 
 
@@ -51,7 +52,7 @@ def day(row: Mapping[str, str], column: str) -> date | None:
             return date(int(parts[3]), int(parts[2]), int(parts[1]))
         return date.fromisoformat(value.removesuffix(" 00:00:00"))
     except ValueError:
-        raise ValueError(f"`{column}` is {value!r}, not a date such as 2024-12-31 or 31/12/2024") from None
+        raise ValueError(Message("cells.not_a_date", column=column, value=value)) from None
 
 
 def period(row: Mapping[str, str], column: str) -> tuple[date | None, date | None]:
@@ -65,7 +66,7 @@ def period(row: Mapping[str, str], column: str) -> tuple[date | None, date | Non
 def court(row: Mapping[str, str]) -> str:
     """`TJ-SP`, `TJ/SP` and `T.J.S.P.` are one."""
     if not (name := _spelled_as_one(required(row, "tribunal"))):
-        raise ValueError(f"`tribunal` is {row['tribunal']!r}, not a court such as STJ or TJSP")
+        raise ValueError(Message("cells.not_a_court", value=row["tribunal"]))
     return name
 
 

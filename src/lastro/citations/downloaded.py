@@ -124,6 +124,4 @@ def checksums_in(folder: Path) -> dict[str, str]:
 
 
 def damaged(file: Path, error: object) -> InputError:
-    return InputError(
-        str(file), Message("reference.damaged", error=str(error)), Message("reference.update_again")
-    )
+    return InputError(str(file), Message("reference.damaged", error=error), Message("reference.update_again"))

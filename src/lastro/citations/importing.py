@@ -26,14 +26,15 @@ from lastro.citations.find.classes import read_class
 from lastro.citations.folding import words_of
 from lastro.citations.ids import case_id
 from lastro.citations.reference import FOLDER
-from lastro.errors import InputError
+from lastro.errors import InputError, bad_syntax
 from lastro.files.opening import unopened
+from lastro.messages import Message
 from lastro.settings import Settings
 
 RECORD_FILES = (".json", ".jsonl", ".ndjson")
 PROGRESS_EVERY = 100_000
 
-_CURE = "Name JSON files (UTF-8) of the STJ's espelhos de acórdãos, or ZIPs of them. Nothing was imported"
+_CURE = "cells.name_espelhos"
 # A decision that is already listed gains the fields that it lacks.
 _ADD = """
     INSERT INTO decisions VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (case_id, id, decided, rapporteur) DO UPDATE
@@ -91,7 +92,7 @@ def _files(path: Path) -> list[Path]:
     found = sorted(f for f in path.rglob("[!.]*") if f.suffix.lower() in suffixes and f.is_file())
     if not found:
         raise InputError(
-            str(path), "it holds no JSON file" if path.is_dir() else "there is no such file", _CURE
+            str(path), Message("cells.no_json") if path.is_dir() else Message("cells.no_file"), Message(_CURE)
         )
     return found
 
@@ -128,19 +129,19 @@ def _rows(file: Path, counts: Counter[str]) -> Iterator[tuple[str, ...]]:
             else:
                 counts["skipped"] += 1
             if counts["records"] % PROGRESS_EVERY == 0:
-                log.info("%d records read", counts["records"])
+                log.info("%s", Message("progress.records_read", n=counts["records"]))
     except OSError as error:
         raise unopened(str(file), error) from error
     except (ijson.JSONError, UnicodeDecodeError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
         read = counts["records"] - before["records"]
         said = str(error).strip().splitlines()[0].rstrip(".")
         # The parser's message is bytes where it quotes some that are not UTF-8.
-        detail = "it is not in UTF-8" if said.startswith(("b'", 'b"')) else said
-        cause = f"it cannot be read after record {read} ({detail})"
-        raise InputError(str(file), cause, _CURE) from error
+        detail = Message("cells.not_utf8") if said.startswith(("b'", 'b"')) else bad_syntax(said)
+        cause = Message("cells.unreadable_after", read=read, detail=detail)
+        raise InputError(str(file), cause, Message(_CURE)) from error
     new = counts - before
     if new["records"] and new["records"] == new["skipped"]:
-        raise InputError(str(file), "none of its records has `siglaClasse` and `numeroProcesso`", _CURE)
+        raise InputError(str(file), Message("cells.no_cases"), Message(_CURE))
 
 
 def _records(file: Path) -> Iterator[object]:
@@ -151,7 +152,7 @@ def _records(file: Path) -> Iterator[object]:
     with zipfile.ZipFile(file) as archive:
         names = [n for n in archive.namelist() if n.lower().endswith(RECORD_FILES) and "__MACOSX" not in n]
         if not names:
-            raise InputError(str(file), "it holds no JSON file", _CURE)
+            raise InputError(str(file), Message("cells.no_json"), Message(_CURE))
         for name in names:
             with archive.open(name) as member:
                 yield from _parse(member)

@@ -5,6 +5,7 @@ from lastro.citations.folding import slug
 from lastro.citations.reference import Reference
 from lastro.citations.series_table import SeriesTable
 from lastro.citations.tables import Row
+from lastro.messages import Message
 
 ORIENTACOES = "orientacoes.csv"
 # A section's name in ids -> its name in the table, and as lawyers write it.
@@ -35,6 +36,6 @@ def _status(row: Row) -> str:
 
 def _key(row: Row) -> tuple[str, int]:
     if slug(row.get("tribunal", "")) not in ("", "tst"):
-        raise ValueError(f"`tribunal` is {row['tribunal']!r}, but this table has only the TST's")
+        raise ValueError(Message("cells.not_the_tst", value=row["tribunal"]))
     sections = {cell: section for section, (cell, _) in SECTIONS.items()}
     return sections[cells.choice(row, "orgao", " ".join(sections))], cells.whole_number(row, "numero")

@@ -16,6 +16,7 @@ from lastro.citations.keyed import KeyedTable
 from lastro.citations.reference import ARTICLES, LAWS, PROVISIONS, Reference
 from lastro.citations.sheets import header_of, read_sheet
 from lastro.citations.tables import Article, Law, Row
+from lastro.messages import Message
 
 ERRATA = "dispositivos_errata.csv"
 # A decree this short only approves a treaty or a regulation, whose own articles are what is cited.
@@ -95,7 +96,7 @@ class Provisions:
     def _read_own(self, row: Row) -> tuple[tuple[str, str], Path, Provision]:
         article = tables.read_article(row)
         if (law := self._acts.by_key(article.law)) is None or law != self._acts.find(law.id):
-            raise ValueError(f"`lei` is {article.law!r}, which is not in {LAWS}")
+            raise ValueError(Message("cells.unlisted_law", value=article.law, table=LAWS))
         notes = row.get("incluido_por", ""), row.get("redacao_por", ""), article.revoked_by
         provision = Provision(article.status, *notes, cells.is_yes(row, "completo"), article.sourced)
         return (law.id, article.number), _read_path(row.get("dispositivo", "")), provision
@@ -160,5 +161,5 @@ def _read_path(cell: str) -> Path:
     written = Folded(f"art. 99, {cell}")
     run = next_run(written)
     if len(run) != 1 or not run[0].parts or run[0].end < len(written.text.rstrip(". ")):
-        raise ValueError(f"`dispositivo` is {cell!r}, not one part such as § 1º, II or par-1:inc-ii")
+        raise ValueError(Message("cells.not_a_part", value=cell))
     return run[0].parts

@@ -9,7 +9,7 @@ from typing import TypeVar
 from lastro.citations.folding import words_of
 from lastro.citations.tables import Row
 from lastro.errors import InputError
-from lastro.files.tables import table_at
+from lastro.files.tables import ANY_COLUMN, table_at
 from lastro.messages import Message, message_of
 
 Entry = TypeVar("Entry")
@@ -23,7 +23,7 @@ def read_sheet(
     def lacking(cells: list[str]) -> list[str]:
         """A title above the header fills one cell, and names no column."""
         if columns is None:
-            return [] if sum(map(bool, cells)) > 1 else ["each of its fields"]
+            return [] if sum(map(bool, cells)) > 1 else [ANY_COLUMN]
         return [] if sum(_name(cell) in columns for cell in cells) > 1 else list(columns)[:3]
 
     table = table_at(file, lacking)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from lastro.citations import cells
 from lastro.citations.folding import slug
 from lastro.citations.ids import CONSTITUTION, TRANSITIONAL_ACT
+from lastro.messages import Message
 
 BINDING = "vinculante"
 MODEL_LABELLED = "model-labelled"
@@ -119,7 +120,7 @@ def read_article(row: Row) -> Article:
     if not number.isdecimal():
         number = re.sub(r"[.,]00?$|[.º° ]|(?<=\d)o\b", "", number)
         if not re.fullmatch(r"\d+(?:-[a-z]+)*", number):
-            raise ValueError(f"`artigo` is {row['artigo']!r}, not a number such as 476 or 54-A")
+            raise ValueError(Message("cells.not_an_article", value=row["artigo"]))
     status = cells.choice(row, "situacao", "vigente revogado vetado sem_eficacia incerto")
     return Article(cells.required(row, "lei"), number, status, row.get("revogado_por", ""), _is_sourced(row))
 

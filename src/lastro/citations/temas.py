@@ -9,6 +9,7 @@ from lastro.citations.ids import case_id
 from lastro.citations.reference import Reference
 from lastro.citations.series_table import SeriesTable
 from lastro.citations.tables import Row
+from lastro.messages import Message
 
 TEMAS = "temas.csv"
 COURTS = ("stf", "stj")
@@ -76,7 +77,7 @@ def _read_tema(row: Row) -> Tema:
     if status == "sem_repercussao" and row.get("situacao_oficial") == "em_julgamento":
         status = "pendente"
     if not (case := _CASE.match(row.get("processo", ""))) and row.get("processo"):
-        raise ValueError(f"`processo` is {row['processo']!r}, not a case such as REsp 1.568.244/RJ")
+        raise ValueError(Message("cells.not_a_case", value=row["processo"]))
     number = int(case["number"].replace(".", "")) if case else 0
     rapporteur = row.get("relator", "").partition(" (")[0]
     return Tema(

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from lastro.amounts import amount_if_text
-from lastro.errors import UsageError
+from lastro.errors import UsageError, why_refused
+from lastro.messages import Message
 from lastro.vault.naming import fingerprint
 
 ONE_COLUMN = "none"
@@ -35,7 +36,7 @@ class Shape(BaseModel):
         if value is None or value == ONE_COLUMN:
             return value
         if len(value) != 1 or not value.isascii() or value.isalnum() or value in '"\r\n\0':
-            raise ValueError("--delimiter takes one mark such as ';', or 'tab', or 'none' for one column")
+            raise ValueError(Message("setup.bad_delimiter"))
         return value
 
 
@@ -69,4 +70,6 @@ def shape_from(options: Mapping[str, object]) -> Shape:
     except ValidationError as error:
         problem = error.errors()[0]
         option = str(problem["loc"][0]).replace("_", "-")
-        raise UsageError(f"--{option}: {problem['msg'].removeprefix('Value error, ')}.") from error
+        raise UsageError(
+            Message("setup.bad_value", name=f"--{option}", problem=why_refused(problem))
+        ) from error

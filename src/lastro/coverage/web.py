@@ -72,5 +72,7 @@ def _checked(url: str, variable: str) -> str:
         if parts.scheme in ("http", "https") and parts.hostname:
             return url.rstrip("/").removesuffix("/search")
     except ValueError as error:
-        raise UsageError(f"{variable}: not an address. Write it like http://localhost:8888.") from error
-    raise UsageError(f"{variable}: not an address. Write it like http://localhost:8888.")
+        raise UsageError(
+            Message("setup.not_an_address", origin=variable, example="http://localhost:8888")
+        ) from error
+    raise UsageError(Message("setup.not_an_address", origin=variable, example="http://localhost:8888"))

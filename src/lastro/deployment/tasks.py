@@ -14,6 +14,8 @@ from airflow.sdk.exceptions import AirflowFailException, AirflowSkipException, D
 
 from lastro.deployment.database import POOL
 from lastro.errors import LastroError
+from lastro.messages import Message, in_both, message_of
+from lastro.settings import load_settings
 from lastro.stages import ALL_PAID, GRAPH, INDEX, READ, in_order, row
 
 if TYPE_CHECKING:
@@ -68,17 +70,47 @@ def _run(*stages: str) -> "Run":
     settings = connected_settings(
         {role for name in stages if name in ALL_PAID for role in ALL_PAID[name].roles}
     )
-    return Run(settings, f"{dag_id}/{context['run_id']}", dict(context["params"]), daily)
+    return Run(settings, _run_id(), dict(context["params"]), daily)
+
+
+def _run_id() -> str:
+    context = get_current_context()
+    return f"{context['dag'].dag_id}/{context['run_id']}"
+
+
+def _save_cause(cause: str) -> None:
+    """For the `report` task. It needs no form and no connection, either of which may be what failed."""
+    from lastro.pipeline.dag_runs import Run
+
+    instance = get_current_context()["ti"]
+    is_batch = instance.map_index is not None and instance.map_index >= 0
+    name = f"{instance.task_id}.{instance.map_index}" if is_batch else instance.task_id
+    try:
+        Run(load_settings(), _run_id(), {}).save_cause(name, cause)
+    except (LastroError, OSError) as error:  # the task's own failure, which this must not hide, tells more
+        log.debug("No cause can be left for the report: %s", error)
 
 
 @contextmanager
 def _plain_errors() -> Iterator[None]:
-    """Logs an error that the user can act on as one line, ahead of Airflow's traceback."""
+    """Leaves the cause of a failure for `report`, and logs one that the user can act on with no traceback."""
+    _save_cause(Message("runs.task_killed"))  # first, as a task that is killed writes nothing more
     try:
         yield
+    except (AirflowFailException, AirflowSkipException, DownstreamTasksSkipped):
+        raise  # these come after the task's report
     except LastroError as error:
-        log.error("%s", error)
+        _save_cause(message_of(error))
+        _log_error(message_of(error))
         raise AirflowFailException(str(error)) from None
+    except Exception as error:
+        _save_cause(Message("runs.task_crashed", error=error))
+        raise
+
+
+def _log_error(message: str) -> None:
+    for text in in_both(message):
+        log.error("%s", text)
 
 
 def _shown(name: str, result: "StageResult", may_skip: bool = True) -> dict[str, int]:
@@ -94,7 +126,8 @@ def _shown(name: str, result: "StageResult", may_skip: bool = True) -> dict[str,
 
 def _log_lines(outcome: "Report") -> None:
     for line in outcome.lines():
-        log.info("%s", line)
+        for text in in_both(line):
+            log.info("%s", text)
 
 
 @task(multiple_outputs=False, trigger_rule=TriggerRule.ALL_DONE)
@@ -164,7 +197,7 @@ def report(stages: Sequence[str], command: str) -> dict[str, float]:
     outcome = finish_run(_run(), stages, command)
     _log_lines(outcome)
     for failure in outcome.failures:
-        log.error("%s", failure)
+        _log_error(failure)
     if outcome.failures:
         raise AirflowFailException("\n".join(["The run is incomplete:", *outcome.failures]))
     return outcome.counts()

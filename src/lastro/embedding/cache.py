@@ -10,6 +10,7 @@ from typing import Self
 
 from lastro.disk_space import raise_if_full
 from lastro.errors import StoreError
+from lastro.messages import Message
 
 LOCK_WAIT_SECONDS = 120
 DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
@@ -111,11 +112,6 @@ class VectorCache:
         except (sqlite3.DatabaseError, OSError) as error:
             raise_if_full(self._path, error)
             # The low byte of an extended result code is its kind.
-            if getattr(error, "sqlite_errorcode", 0) & 0xFF in DAMAGE:
-                advice = (
-                    "is damaged",
-                    "Delete it and run `lastro rebuild`: its vectors are made again for free",
-                )
-            else:
-                advice = "cannot be used", "Check its permissions and the free disk space, and run again"
-            raise StoreError(f"{self._path}: the vector cache {advice[0]}: {error}. {advice[1]}.") from error
+            is_damaged = getattr(error, "sqlite_errorcode", 0) & 0xFF in DAMAGE
+            code = "model_files.cache_damaged" if is_damaged else "model_files.cache_unusable"
+            raise StoreError(Message(code, path=self._path, error=error)) from error

@@ -4,10 +4,9 @@ import os
 from pathlib import Path
 
 from lastro.errors import ModelUnavailableError
-from lastro.messages import Message
+from lastro.messages import Message, cause_of, foreign
 
 CONNECT_SECONDS = 5.0
-ANOTHER_MODEL = "Set `model` under [embedding] to a sentence-transformers BERT model, by name or folder"
 
 
 class ModelFaultError(ModelUnavailableError):
@@ -16,7 +15,8 @@ class ModelFaultError(ModelUnavailableError):
     cause = ""
 
 
-def unavailable(model: str, cause: str, cure: str = ANOTHER_MODEL) -> ModelUnavailableError:
+def unavailable(model: str, cause: str, cure: str = "") -> ModelUnavailableError:
+    cure = cure or Message("model_files.another_model")
     fault = ModelFaultError(Message("stores.embedding_model_fault", model=model, cause=cause, cure=cure))
     fault.cause = cause
     return fault
@@ -33,7 +33,7 @@ def damaged(model: str, file: Path, error: Exception) -> ModelUnavailableError:
 def require(model: str, name: str) -> Path:
     """One of the model's files, which it cannot work without."""
     if (file := find(model, name)) is None:
-        raise unavailable(model, f"it has no {name}")
+        raise unavailable(model, Message("model_files.lacks", name=name))
     return file
 
 
@@ -49,7 +49,7 @@ def find(model: str, name: str) -> Path | None:
     try:
         cached = try_to_load_from_cache(model, name)
     except HFValidationError as error:
-        raise unavailable(model, "it is neither a folder nor a name on Hugging Face") from error
+        raise unavailable(model, Message("model_files.bad_name")) from error
     if cached is None:
         return _download(model, name)
     # Anything but a path is the cache's record that the model has no such file.
@@ -70,11 +70,11 @@ def _download(model: str, name: str) -> Path | None:
     except RepositoryNotFoundError as error:
         raise unavailable(
             model,
-            "there is no such folder, and Hugging Face has no such public model",
-            "Correct the name, or set HF_TOKEN for a private model",
+            Message("model_files.not_found"),
+            Message("model_files.correct_name"),
         ) from error
     except Exception as error:  # The hub lets through the errors of whichever HTTP client it uses.
-        reason = str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__
+        reason = foreign(str(error).strip().partition("\n")[0].rstrip("."), cause_of(error))
         raise unavailable(
             model,
             Message("stores.model_not_downloaded", file=name, reason=reason),

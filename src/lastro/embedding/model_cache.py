@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from lastro.embedding.files import damaged, unavailable
+from lastro.messages import Message
 from lastro.user_cache import cache_folder
 
 Loaded = TypeVar("Loaded")
@@ -36,8 +37,8 @@ def load_build(
     except ValueError as error:
         raise damaged(model, source, error) from error
     except OSError as error:
-        cure = "Check that the model can be read, and that LASTRO_CACHE is a folder that can be written"
-        raise unavailable(model, f"cannot prepare it: {error}", cure) from error
+        cure = Message("model_files.check_cache")
+        raise unavailable(model, Message("model_files.not_prepared", error=error), cure) from error
 
 
 def _location(source: Path, recipe: str) -> Path:

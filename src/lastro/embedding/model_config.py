@@ -7,6 +7,8 @@ from typing import Any, Literal, TypeVar
 from pydantic import BaseModel, NonNegativeInt, PositiveFloat, PositiveInt, RootModel, ValidationError
 
 from lastro.embedding.files import damaged, find, unavailable
+from lastro.errors import why_refused
+from lastro.messages import Message
 
 Pooling = Literal["mean", "cls", "max"]
 Parsed = TypeVar("Parsed", bound=BaseModel)
@@ -162,16 +164,19 @@ def _shape(model: str, families: Mapping[str, type[Shape]]) -> Shape:
     config = _fields(model, "config.json")
     family = str(config.get("model_type", next(iter(families))))
     if family not in families:
-        supported = " or ".join(map(repr, families))
-        raise unavailable(model, f"its model_type is {family!r}, and only {supported} is supported")
+        raise unavailable(
+            model, Message("model_files.other_family", family=family, supported=list(map(repr, families)))
+        )
     try:
         return families[family].model_validate(config)
     except ValidationError as error:
         fault = error.errors()[0]
         key = fault["loc"][0]
         if fault["type"] in ("literal_error", "none_required"):
-            raise unavailable(model, f"its {key} is {fault['input']!r}, which is not supported") from error
-        raise unavailable(model, f"its config.json has no valid {key}") from error
+            raise unavailable(
+                model, Message("model_files.unsupported_value", key=key, value=repr(fault["input"]))
+            ) from error
+        raise unavailable(model, Message("model_files.bad_config", key=key)) from error
 
 
 def _tokenizer_limit(model: str) -> float | None:
@@ -183,7 +188,7 @@ def _pooling(model: str, prompted: bool) -> Pooling:
     modules = _read(model, "modules.json", _Modules) or _Modules([])
     folders = {module.type.rpartition(".")[2]: module.path for module in modules.root}
     if others := sorted(folders.keys() - SUPPORTED_MODULES):
-        raise unavailable(model, f"its {others[0]} module is not supported")
+        raise unavailable(model, Message("model_files.unsupported_module", module=others[0]))
     config = _fields(model, f"{folders.get('Pooling', '1_Pooling')}/config.json")
     flag = "pooling_mode_"
     named = config.get("pooling_mode") or [
@@ -191,15 +196,15 @@ def _pooling(model: str, prompted: bool) -> Pooling:
     ]
     mode = " + ".join(map(str, named)) if isinstance(named, list) else str(named)
     if mode not in POOLINGS:
-        raise unavailable(model, f"its pooling is {mode or 'none'}, and only mean, cls or max is supported")
+        raise unavailable(model, Message("model_files.unsupported_pooling", mode=mode or "none"))
     if prompted and POOLINGS[mode] != "cls" and not config.get("include_prompt", True):
-        raise unavailable(model, "its pooling leaves out the prompt, which is not supported")
+        raise unavailable(model, Message("model_files.pooling_without_prompt"))
     return POOLINGS[mode]
 
 
 def _fields(model: str, name: str) -> dict[str, Any]:
     if (fields := _read(model, name, _Fields)) is None:
-        raise unavailable(model, f"it has no {name}")
+        raise unavailable(model, Message("model_files.lacks", name=name))
     return fields.root
 
 
@@ -211,4 +216,4 @@ def _read(model: str, name: str, form: type[Parsed]) -> Parsed | None:
     except OSError as error:
         raise damaged(model, file, error) from error
     except ValidationError as error:
-        raise damaged(model, file, ValueError(error.errors()[0]["msg"])) from error
+        raise damaged(model, file, ValueError(why_refused(error.errors()[0]))) from error

@@ -39,7 +39,7 @@ class Reranker:
         except (OSError, ValueError) as error:
             raise damaged(model, file, error) from error
         if (classes := len(self._output[1])) != 1:
-            raise unavailable(model, f"it sorts texts into {classes} classes, and gives no single score")
+            raise unavailable(model, Message("model_files.classifies", classes=classes))
 
     def scores(self, query: str, texts: Sequence[str]) -> list[float]:
         """The log-odds that each text answers the query. A text is read up to the model's window."""

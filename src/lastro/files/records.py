@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from lastro.errors import InputError
+from lastro.errors import InputError, bad_syntax
 from lastro.files.opening import content_of, data_text
 from lastro.messages import Message
 
@@ -73,7 +73,7 @@ def _as_record(value: Any, place: str, cure: str) -> Record | InputError:
 
 def _invalid(error: ValueError | RecursionError, place: str, cure: str) -> InputError:
     if isinstance(error, json.JSONDecodeError):
-        detail = Message("files.at_column", problem=error.msg, column=error.colno)
+        detail = Message("files.at_column", problem=bad_syntax(error.msg), column=error.colno)
     else:
         detail = (
             Message("files.json_too_deep")

@@ -19,6 +19,8 @@ from lastro.user_cache import reference_folder
 
 # Given a row, the columns that it would lack as the header.
 Lacking = Callable[[list[str]], Sequence[str]]
+# What a `Lacking` gives for a table whose columns may have any names.
+ANY_COLUMN = ""
 
 # Excel separates with `;` where the decimal mark is a comma, and with tabs in "Unicode text".
 _DELIMITERS = ";,\t|"
@@ -95,7 +97,7 @@ def _first_table(readings: Sequence[Iterator[list[str]]], name: str, lacking: La
             if not (missing := lacking(header)):
                 return Table(header, number, _under(header, rows))
             fewest = min(fewest, missing, key=len)
-    cause = Message("files.column_missing", columns=list(fewest))
+    cause = Message("files.column_missing", columns=[each or Message("cells.each_field") for each in fewest])
     raise NoHeaderError(Message("common.line", name=name, number=1), cause, Message("files.name_columns"))
 
 

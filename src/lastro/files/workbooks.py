@@ -53,9 +53,9 @@ def sheets_of(data: bytes, name: str) -> list[Sheet]:
 def _reporting_damage(name: str) -> Iterator[None]:
     try:
         yield
-    except _DAMAGE as error:
+    except _DAMAGE:
         # The parser's own words may quote a cell.
-        cause = Message("files.workbook_damaged", kind=type(error).__name__)
+        cause = Message("files.workbook_damaged")
         raise InputError(name, cause, Message("files.save_as_xlsx")) from None
 
 

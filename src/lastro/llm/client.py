@@ -9,7 +9,7 @@ from lastro.llm.jobs import Json
 from lastro.llm.models import MESSAGES_PROVIDERS, Model
 from lastro.llm.responses import HttpReply, Response, read_response
 from lastro.llm.tuning import RequestOptions
-from lastro.messages import Message
+from lastro.messages import Message, cause_of
 from lastro.privacy.gate import Outgoing
 from lastro.settings.llm import LlmSettings
 
@@ -123,13 +123,11 @@ class Client:
 
         if isinstance(cause, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError):
             cure = Message("llm.check_network", base_url=self._model.variables.base_url)
-            return Failure(Remedy.RETRY, Message("llm.unreachable", kind=type(cause).__name__, cure=cure))
+            return Failure(Remedy.RETRY, Message("llm.unreachable", cause=cause_of(cause), cure=cure))
         if isinstance(cause, httpx2.TimeoutException):
             told = Message("llm.timed_out")
             return Failure(Remedy.RETRY, told, maybe_billed=True, cause=Cause.TIMEOUT)
-        return Failure(
-            Remedy.RETRY, Message("llm.connection_broke", kind=type(cause).__name__), maybe_billed=True
-        )
+        return Failure(Remedy.RETRY, Message("llm.connection_broke"), maybe_billed=True)
 
 
 def _is_strict(schema: object) -> bool:

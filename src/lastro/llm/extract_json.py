@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Callable, Iterator
 
+from lastro.errors import bad_syntax
 from lastro.llm.jobs import Json
 from lastro.messages import Message
 
@@ -108,7 +109,9 @@ def _parsed(text: str) -> Json:
         # Half of a surrogate pair is valid JSON, but no file can hold it.
         return dict(json.loads(json.dumps(value, ensure_ascii=False).encode(errors="replace")))
     except json.JSONDecodeError as error:
-        raise UnreadableError(Message("llm.json_invalid", problem=error.msg, line=error.lineno)) from None
+        raise UnreadableError(
+            Message("llm.json_invalid", problem=bad_syntax(error.msg), line=error.lineno)
+        ) from None
     except (ValueError, RecursionError):
         raise UnreadableError(Message("llm.json_impossible")) from None
 

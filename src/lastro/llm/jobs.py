@@ -9,6 +9,7 @@ from uuid import uuid4
 
 from lastro.errors import UsageError
 from lastro.llm.result_store import Result
+from lastro.messages import Message
 from lastro.privacy.sources import Source
 from lastro.settings import Settings
 
@@ -63,9 +64,9 @@ class Spending:
 
     def __post_init__(self) -> None:
         if self.budget is not None and not 0 <= self.budget < math.inf:
-            raise UsageError(f"The budget cannot be {self.budget}. Give an amount in USD, 0 or more.")
+            raise UsageError(Message("setup.bad_budget", budget=self.budget))
         if self.workers is not None and self.workers < 1:
-            raise UsageError(f"There cannot be {self.workers} workers. Give 1 or more.")
+            raise UsageError(Message("setup.bad_workers", workers=self.workers))
 
     @classmethod
     def of_requests(cls) -> "Spending":

@@ -85,10 +85,12 @@ class Model:
         """What to tell the user when the price is assumed; else empty."""
         if not self.price_assumed:
             return ""
-        return (
-            f"The price of {self} is not known, so {self.input_price:g} USD a million tokens in and "
-            f"{self.output_price:g} out are assumed. Set input_price and output_price (0 if it is free) "
-            f"{self.settings_place}"
+        return Message(
+            "setup.price_assumed",
+            model=self,
+            input=self.input_price,
+            output=self.output_price,
+            place=self.settings_place,
         )
 
     def cost(self, usage: Usage) -> float:
@@ -186,16 +188,16 @@ def _reference() -> dict[str, Any]:
 
 def _choice(settings: Settings, role: str) -> tuple[str, str]:
     if role not in ROLES:
-        raise UsageError(f"{role}: no such role. The roles are {', '.join(ROLES)}.")
+        raise UsageError(Message("setup.no_such_role", role=role, roles=list(ROLES)))
     override = settings.llm.environment.model
     origin = "LASTRO_LLM" if override else f"{settings.vault / SETTINGS_FILE}: llm.{role}"
     choice = override or getattr(settings.llm, role) or ROLES[role]
     provider, _, name = choice.partition(":")
     provider = provider.strip().lower()
     if provider not in PROVIDERS:
-        raise UsageError(f"{origin}: no such provider. Write provider:model, with {' or '.join(PROVIDERS)}.")
+        raise UsageError(Message("setup.no_such_provider", origin=origin, providers=list(PROVIDERS)))
     if not (name := name.strip() or _reference()["providers"][provider].get("model")):
-        raise UsageError(f"{origin}: the model's name is missing. Write {provider}:NAME.")
+        raise UsageError(Message("setup.model_unnamed", origin=origin, provider=provider))
     return provider, name
 
 
@@ -203,12 +205,12 @@ def _terms(settings: Settings, choice: str) -> dict[str, Any]:
     file = settings.vault / SETTINGS_FILE
     for name in settings.llm.models:
         if name.partition(":")[0] not in PROVIDERS:
-            raise UsageError(f'{file}: llm.models.{name}: no such provider. Write "provider:model".')
+            raise UsageError(Message("setup.terms_of_no_provider", file=file, name=name))
     terms = dict(_reference()["models"].get(choice, {}))
     if own := settings.llm.models.get(choice):
         terms |= own.model_dump(mode="json", exclude_none=True)
     if taken := sorted(_OWN_PARAMETERS.intersection(terms.get("parameters", ()))):
-        raise UsageError(f"{file}: the parameter {taken[0]} of {choice} is set by Lastro. Remove it.")
+        raise UsageError(Message("setup.own_parameter", file=file, parameter=taken[0], model=choice))
     return terms
 
 
@@ -228,7 +230,7 @@ def _embedding_url(settings: Settings) -> str:
 
 
 def _checked(url: str, origin: str) -> str:
-    problem = UsageError(f"{origin}: not an address. Write it like http://localhost:11434/v1.")
+    problem = UsageError(Message("setup.not_an_address", origin=origin, example="http://localhost:11434/v1"))
     try:
         parts = urlsplit(url)
         if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and url.isprintable():

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from functools import cache
 
 from lastro.bundled import bundled
-from lastro.errors import InputError, UsageError
+from lastro.errors import InputError, UsageError, system_cause
+from lastro.messages import Message, message_of
 from lastro.settings import Settings
 from lastro.text_io import as_saved
 from lastro.vault import frontmatter
@@ -53,18 +54,25 @@ def load_prompt(settings: Settings, name: str) -> Prompt:
         text = as_saved(path.read_bytes())
         declared = frontmatter.fields_of(text, str(path)).get("version") or 0
     except OSError as error:
-        raise UsageError(f"{path}: the prompt cannot be read: {error.strerror}. Restore it.") from error
+        raise UsageError(Message("setup.prompt_unread", path=path, cause=system_cause(error))) from error
     except InputError as error:
-        raise UsageError(str(error)) from error
+        raise UsageError(message_of(error)) from error
     if has_markers(text):
-        raise UsageError(str(conflict_in(path)))
+        raise UsageError(message_of(conflict_in(path)))
     _, template = frontmatter.split(text)
     required, optional = placeholders()[name]
     used, known = set(_PLACEHOLDER.findall(template)), required | optional
     if unknown := used - known:
-        raise UsageError(f"{path}: {_listed(unknown)}: no such placeholder. Use {_listed(known) or 'none'}.")
+        raise UsageError(
+            Message(
+                "setup.no_such_placeholder",
+                path=path,
+                unknown=_listed(unknown),
+                known=_listed(known) or Message("setup.none"),
+            )
+        )
     if missing := required - used:
-        raise UsageError(f"{path}: the prompt lacks {_listed(missing)}. Add it to the text.")
+        raise UsageError(Message("setup.prompt_lacks", path=path, missing=_listed(missing)))
     return Prompt(template, f"{declared}-{digest(template.encode())[:8]}")
 
 

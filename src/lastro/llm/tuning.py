@@ -12,6 +12,7 @@ from lastro.llm.costs import likely_tokens, output_limit, overhead_tokens, typic
 from lastro.llm.failures import Cause, Failure, Remedy
 from lastro.llm.jobs import Task
 from lastro.llm.models import Model
+from lastro.messages import Message
 
 # After the Flex tier refuses a call, all calls go at the standard price for this long.
 FLEX_PAUSE_SECONDS = 60
@@ -59,7 +60,7 @@ class Tuner:
         resend = replace(failure, remedy=Remedy.RESEND)
         if sent.flex and failure.cause in (Cause.BUSY, Cause.NO_TIER, Cause.TIMEOUT):
             if time.monotonic() >= self._flex_resumes:
-                log.info("%s: Flex is unavailable, so calls go at the full price for a minute.", self._model)
+                log.info("%s", Message("progress.no_flex", model=self._model))
             self._flex_resumes = time.monotonic() + FLEX_PAUSE_SECONDS
             return resend
         if sent.thinking_off and failure.cause is Cause.NO_THINKING_SWITCH:
@@ -87,10 +88,7 @@ class Tuner:
                 return replace(failure, remedy=Remedy.RESEND)
         if self.token_limit and sent.output_limit < self._full_limit:
             # A repair request is longer, and would leave the reply even less room.
-            message = (
-                f"the account's {self.token_limit} tokens a minute leave too little room for the reply. "
-                "Raise that limit with the provider, or use another model"
-            )
+            message = Message("setup.no_room_for_reply", limit=self.token_limit)
             return Failure(Remedy.FAIL_ITEM, message, lasting=True)
         return failure
 

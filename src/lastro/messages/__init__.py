@@ -13,8 +13,10 @@ and `pt` are templates:
 | `{law:revogado\\|revogada}` | The masculine or the feminine, by the name of a norm |
 | `{number:article}` | An article's number as statutes write it: `5º`, `54-A`, `1.102` |
 | `{successor:? by {successor}}` | What follows the `?`, unless the value is empty |
+| `{name:?}` | Nothing: only the other language writes that value |
 """
 
+import errno
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from functools import cache
@@ -29,6 +31,22 @@ Json = dict[str, Any]
 _MASCULINE = ("decreto", "ato", "adct", "código", "regimento", "provimento")
 _PLAIN = (str, int, float, date)
 _BRAZILIAN = str.maketrans(",.", ".,")
+_SYSTEM_CAUSES = {
+    errno.EACCES: "common.eacces",
+    errno.EPERM: "common.eperm",
+    errno.ENOENT: "common.enoent",
+    errno.ENOSPC: "common.enospc",
+    errno.EROFS: "common.erofs",
+    errno.ENAMETOOLONG: "common.enametoolong",
+    errno.ENOTDIR: "common.enotdir",
+    errno.EISDIR: "common.eisdir",
+    errno.EEXIST: "common.eexist",
+    errno.EIO: "common.eio",
+    errno.ECONNREFUSED: "causes.refused",
+    errno.ECONNRESET: "causes.reset",
+    errno.ENETUNREACH: "causes.unreachable",
+    errno.EHOSTUNREACH: "causes.unreachable",
+}
 
 
 class Message(str):
@@ -40,8 +58,9 @@ class Message(str):
     >>> translated(reason, "pt")
     'A Lei 8.078/1990 ainda não existia em 01/05/1989.'
 
-    A parameter is a text, a number, a date, a message or a list of those. A path or an exception is taken as
-    its text. An f-string, `+` and `str()` give plain English, so pass a message on as a parameter.
+    A parameter is a text, a number, a date, a message or a list of those. A path is taken as its text, and an
+    exception by `message_of`. An f-string, `+` and `str()` give plain English, so pass a message on as a
+    parameter.
     """
 
     code: str
@@ -75,15 +94,43 @@ def translated(text: str, language: str) -> str:
 
 
 def message_of(error: BaseException) -> str:
-    """As `str(error)`, but a message keeps its code."""
+    """As `str(error)`, but a message keeps its code, and a library's words are `foreign`."""
     if isinstance(message := getattr(error, "message", None), Message):
         return message
     plain = str(error)
-    return (
-        error.args[0]
-        if error.args and isinstance(error.args[0], Message) and error.args[0] == plain
-        else plain
-    )
+    if error.args and isinstance(error.args[0], Message) and error.args[0] == plain:
+        return error.args[0]
+    if type(error).__module__.startswith("lastro."):
+        return plain
+    cause = cause_of(error)
+    if isinstance(error, OSError) and error.filename:
+        cause = Message("causes.in_file", cause=cause, file=error.filename)
+    return foreign(plain, cause)
+
+
+def foreign(said: str, cause: Message | None = None) -> Message:
+    """What a library, a server or the system said in English. In Portuguese, `cause` stands for it."""
+    cause = cause or Message("causes.technical")
+    return Message("causes.foreign", said=said or cause, cause=cause)
+
+
+def cause_of(error: BaseException | None) -> Message:
+    """What the system met, at the bottom of a library's exceptions, as far as we have words for it."""
+    if error is None:
+        return Message("causes.technical")
+    if isinstance(error, TimeoutError | MemoryError):
+        return Message("causes.timed_out" if isinstance(error, TimeoutError) else "causes.out_of_memory")
+    # These two number their errors in their own way.
+    if type(error).__module__ in ("ssl", "socket"):
+        return Message("causes.insecure" if type(error).__module__ == "ssl" else "causes.unknown_host")
+    if isinstance(error, OSError) and error.errno in _SYSTEM_CAUSES:
+        return Message(_SYSTEM_CAUSES[error.errno])
+    return cause_of(error.__cause__ or error.__context__)
+
+
+def in_both(text: str) -> list[str]:
+    """The English, and the Portuguese if there is one: for a log whose reader is not known."""
+    return list(dict.fromkeys(translated(text, language) for language in LANGUAGES))
 
 
 def code_of(text: str) -> str | None:

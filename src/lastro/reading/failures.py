@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from lastro.errors import InputError
 from lastro.limits import TableTooLargeError
-from lastro.messages import Message, message_of
+from lastro.messages import Message, foreign, message_of
 
 Item = TypeVar("Item")
 
@@ -26,7 +26,7 @@ def with_errors_yielded(items: Iterable[Item], name: str) -> Iterator[Item | Inp
     except Exception as error:  # noqa: BLE001 - parsers raise all sorts on damaged input; it is reported
         failure = InputError(
             name,
-            Message("reading.damaged", kind=type(error).__name__, error=str(error)[:200].rstrip(".")),
+            Message("reading.damaged", error=foreign(str(error)[:200].rstrip("."))),
             Message("reading.get_again_or_save_copy"),
         )
         failure.__cause__ = error

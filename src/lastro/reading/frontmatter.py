@@ -9,7 +9,7 @@ from typing import Any
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
-from lastro.errors import InputError
+from lastro.errors import InputError, bad_syntax
 from lastro.messages import Message
 from lastro.reading import markup
 from lastro.vault.frontmatter import without_edge_tabs
@@ -30,7 +30,7 @@ def split_frontmatter(source: str, name: str) -> tuple[dict[str, Any], str, tupl
     try:
         fields = YAML(typ="safe", pure=True).load(without_edge_tabs(fenced[1]))
     except (YAMLError, ValueError, TypeError, LookupError, AssertionError, RecursionError) as error:
-        problem = getattr(error, "problem", None) or error
+        problem = bad_syntax(getattr(error, "problem", None) or error)
         warnings = (Message("reading.frontmatter_read_as_text", problem=problem),) if key else ()
         return {}, _as_text(source, fenced), warnings
     if not isinstance(fields, dict) or not (key or any(str(k).islower() for k in fields)):

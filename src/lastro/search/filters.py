@@ -69,7 +69,7 @@ def check_field(name: str, own: Collection[str]) -> None:
 
 def check_positive(name: str, value: object) -> None:
     if isinstance(value, bool) or not isinstance(value, int) or value < 1:
-        raise UsageError(f"{name} is {value!r}. Give a whole number, 1 or more.")
+        raise UsageError(Message("setup.not_positive", name=name, value=repr(value)))
 
 
 def _listed(name: str, wanted: object) -> list[object]:
@@ -118,7 +118,7 @@ def _number(name: str, value: object) -> int:
 
 def _text(name: str, value: object) -> str:
     if not isinstance(value, str | int | float):
-        raise UsageError(f"The filter `{name}` takes text or a list of texts, and {value!r} is neither.")
+        raise UsageError(Message("setup.filter_not_text", name=name, value=repr(value)))
     if name in FIXED_VALUES and value not in FIXED_VALUES[name]:
         raise UsageError(
             Message("search.no_such_value", name=name, value=value, choices=list(FIXED_VALUES[name]))

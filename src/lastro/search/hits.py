@@ -65,7 +65,7 @@ def search(
     if max_chars is not None:
         check_positive("max_chars", max_chars)
     if mode not in MODES:
-        raise UsageError(f"There is no search mode `{mode}`. Use one of: {', '.join(MODES)}.")
+        raise UsageError(Message("setup.no_such_mode", mode=mode, modes=list(MODES)))
     among = selection_for(filters or {}, settings.metadata.names)
     among = replace(among, none_of={"document": sorted(without)}) if without else among
     current = Current(store, among, as_of, is_shown)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from lastro.embedding import load_encoder
 from lastro.errors import ModelUnavailableError, UsageError
-from lastro.messages import Message
+from lastro.messages import Message, message_of
 from lastro.model import KeywordVector
 from lastro.search.weighing import weigh
 from lastro.settings import Settings
@@ -52,7 +52,7 @@ def dense_vector_if_possible(text: str, settings: Settings) -> list[float] | Non
     try:
         return dense_vector(text, settings)
     except ModelUnavailableError as error:
-        warn_of_keywords_only(settings.vault, str(error))
+        warn_of_keywords_only(settings.vault, message_of(error))
         return None
 
 
@@ -72,7 +72,7 @@ def dense_vector(text: str, settings: Settings) -> list[float]:
         try:
             encoder = load_encoder(settings.embedding)
         except ModelUnavailableError as error:
-            _failures[model] = (time.monotonic() + RETRY_SECONDS, str(error))
+            _failures[model] = (time.monotonic() + RETRY_SECONDS, message_of(error))
             raise
     return [float(value) for value in encoder.encode_query(text)]
 

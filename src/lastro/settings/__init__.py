@@ -8,7 +8,8 @@ from typing import Any, Self
 
 from pydantic import ValidationError
 
-from lastro.errors import UsageError
+from lastro.errors import UsageError, why_refused
+from lastro.messages import Message, about
 from lastro.settings.embedding import EmbeddingSettings, model_of_vault
 from lastro.settings.file import read_toml
 from lastro.settings.llm import LlmSettings, with_environment
@@ -144,7 +145,7 @@ def load_settings(
     environment = {**os.environ, **(variables or {})}
     root = Path(vault or os.environ.get("VAULT_PATH") or "vault").expanduser().resolve()
     if root.exists() and not root.is_dir():
-        raise UsageError(f"{root}: the vault must be a folder. Name one with --vault or VAULT_PATH.")
+        raise UsageError(Message("setup.vault_not_folder", root=root))
     file = root / SETTINGS_FILE
     tables = _read_tables(file)
     tables["llm"] = with_environment(tables.get("llm", {}), file, environment)
@@ -159,12 +160,14 @@ def load_settings(
         settings = Settings.model_validate({**tables, "vault": root})
     except ValidationError as error:
         problems = [
-            f"{origins.get(problem['loc'], file)}: {'.'.join(map(str, problem['loc']))}: "
-            + (_unknown(problem["loc"]) if problem["type"] == "extra_forbidden" else problem["msg"].lower())
+            about(
+                f"{origins.get(problem['loc'], file)}: {'.'.join(map(str, problem['loc']))}",
+                _unknown(problem["loc"]) if problem["type"] == "extra_forbidden" else why_refused(problem),
+            )
             for problem in error.errors()
         ]
         # Not chained: pydantic's own message quotes the input, which may be a key.
-        raise UsageError("; ".join(problems) + ". See docs/settings.md for the valid ones.") from None
+        raise UsageError(Message("setup.bad_settings", problems=problems)) from None
     return settings if settings.embedding.is_chosen else settings.with_model(model_of_vault(root))
 
 
@@ -175,18 +178,18 @@ def _unknown(place: tuple[int | str, ...]) -> str:
     written = ".".join(map(str, place)).lower()
     alike = get_close_matches(written, [*tables, *known], n=1, cutoff=0.85)
     meant = alike or [name for name in known if name.partition(".")[2] == written.rpartition(".")[2]]
-    return f"no such setting (did you mean {' or '.join(meant)}?)" if meant else "no such setting"
+    return Message("setup.no_such_setting", meant=meant)
 
 
 def _read_tables(file: Path) -> dict[str, Any]:
     tables = read_toml(file)
     if "vault" in tables:
-        raise UsageError(f"{file}: `vault` is no setting. Name the vault with --vault or VAULT_PATH.")
+        raise UsageError(Message("setup.vault_is_no_setting", file=file))
     for variable in NOT_IN_THE_VAULT:
         table, key = VARIABLES[variable]
         if isinstance(tables.get(table), dict) and key in tables[table]:
             raise UsageError(
-                f"{file}: {table}.{key}: keys do not belong in the vault. Remove it, and set {variable}."
+                Message("setup.key_in_vault", file=file, table=table, key=key, variable=variable)
             )
     if isinstance(coverage := tables.get("coverage"), dict) and coverage.get("searxng_url"):
         coverage.setdefault("web_search", True)

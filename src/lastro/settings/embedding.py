@@ -7,7 +7,8 @@ from urllib.parse import parse_qsl, urlencode
 
 from pydantic import PositiveInt, SecretStr, ValidationError, field_validator, model_validator
 
-from lastro.errors import UsageError
+from lastro.errors import UsageError, why_refused
+from lastro.messages import Message
 from lastro.settings.table import Table
 from lastro.text_io import as_saved
 
@@ -44,10 +45,10 @@ class EndpointModel(Table):
         given = {key: value for key, value in options.items() if value is not None}
         if not colon or provider.lower() not in ENDPOINT_PROVIDERS:
             if given:
-                raise ValueError(f"{next(iter(given))} needs a model named openai:NAME or compatible:NAME")
+                raise ValueError(Message("setup.needs_endpoint", option=next(iter(given))))
             return None
         if not name.strip():
-            raise ValueError(f"the model's name is missing: write {provider}:NAME")
+            raise ValueError(Message("setup.endpoint_unnamed", provider=provider))
         fields = {**dict(parse_qsl(written)), **given, "provider": provider.lower(), "name": name.strip()}
         return cls.model_validate(fields)
 
@@ -119,6 +120,6 @@ def full_name(typed: str, **options: object) -> str:
         model = EmbeddingSettings.model_validate({"model": typed.strip(), **options}).model
     except ValidationError as error:
         problem = error.errors()[0]
-        where = "".join(f"{part}: " for part in problem["loc"])
-        raise UsageError(f"{typed}: {where}{problem['msg'].removeprefix('Value error, ')}.") from None
+        name = ": ".join(map(str, [typed, *problem["loc"]]))
+        raise UsageError(Message("setup.bad_value", name=name, problem=why_refused(problem))) from None
     return str(folder.resolve()) if (folder := Path(model).expanduser()).is_dir() else model

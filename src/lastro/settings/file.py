@@ -5,16 +5,17 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from lastro.errors import UsageError
+from lastro.errors import UsageError, bad_syntax, system_cause
+from lastro.messages import Message
 from lastro.text_io import as_saved
 
 # What the faulty line holds -> the cure. The line itself is never quoted: it might hold a key.
 _CURES = {
-    "[“”‘’]": 'Use straight quotation marks (")',
-    r'"[^"]*\\': "Write a path with / in place of \\",
-    r"=\s*\d+,\d": "Write a decimal number with a point, as in 12.5",
-    r"(?i)=\s*(?:true|false)\s*$": "Write true or false in small letters",
-    r"=\s*[^\W\d]": "Put a text in quotation marks",
+    "[“”‘’]": "setup.straight_quotes",
+    r'"[^"]*\\': "setup.slashes",
+    r"=\s*\d+,\d": "setup.decimal_point",
+    r"(?i)=\s*(?:true|false)\s*$": "setup.small_letters",
+    r"=\s*[^\W\d]": "setup.quote_text",
 }
 
 
@@ -23,17 +24,20 @@ def read_toml(file: Path) -> dict[str, Any]:
     if not file.is_file():
         # Notepad adds the suffix and Explorer hides it. Passed over, the file's budget would not hold.
         if (misnamed := file.with_name(f"{file.name}.txt")).is_file():
-            raise UsageError(f"{misnamed}: it is not read under that name. Rename it to {file.name}.")
+            raise UsageError(Message("setup.misnamed", file=misnamed, name=file.name))
         return {}
     try:
         text = as_saved(file.read_bytes())
     except OSError as error:
-        raise UsageError(f"{file}: it cannot be opened ({error.strerror}). Check its permissions.") from error
+        raise UsageError(Message("setup.unopened", file=file, cause=system_cause(error))) from error
     try:
         return _parsed(text)
     except (ValueError, RecursionError) as error:
-        cause = "it is nested too deeply" if isinstance(error, RecursionError) else str(error)
-        raise UsageError(f"{file}: cannot be read as TOML: {cause}. {_cure(text, cause)}.") from error
+        cause = Message("setup.too_deep") if isinstance(error, RecursionError) else bad_syntax(error)
+        line = int(number[1]) if (number := re.search(r"at line (\d+)", cause)) else None
+        raise UsageError(
+            Message("setup.not_toml", file=file, cause=cause, cure=_cure(text, line), line=line)
+        ) from error
 
 
 def _parsed(text: str) -> dict[str, Any]:
@@ -44,7 +48,8 @@ def _parsed(text: str) -> dict[str, Any]:
         return tomllib.loads(text.replace("\xa0", " "))
 
 
-def _cure(text: str, cause: str) -> str:
-    number = re.search(r"at line (\d+)", cause)
-    line = text.rstrip().split("\n")[: int(number[1]) if number else None][-1][:1000]
-    return next((cure for sign, cure in _CURES.items() if re.search(sign, line)), "Correct it, or delete it")
+def _cure(text: str, number: int | None) -> str:
+    line = text.rstrip().split("\n")[:number][-1][:1000]
+    return Message(
+        next((cure for sign, cure in _CURES.items() if re.search(sign, line)), "setup.correct_or_delete")
+    )

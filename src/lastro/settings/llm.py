@@ -8,6 +8,7 @@ from pydantic import BeforeValidator, Field, SecretStr, create_model
 
 from lastro.amounts import amount_if_text
 from lastro.errors import UsageError
+from lastro.messages import Message
 from lastro.settings.table import Table
 from lastro.stages import ROLES
 
@@ -90,10 +91,7 @@ def with_environment(table: object, file: Path, variables: Mapping[str, str]) ->
     if not isinstance(table, dict):
         return table  # validation says what is wrong with it
     if forbidden := sorted({"environment", "api_key"} & table.keys()):
-        raise UsageError(
-            f"{file}: llm.{forbidden[0]}: keys do not belong in the vault. "
-            "Remove it, and set the provider's variable, such as MINIMAX_API_KEY."
-        )
+        raise UsageError(Message("setup.llm_key_in_vault", file=file, key=forbidden[0]))
     given = {name: value.strip() for name, value in variables.items() if value.strip()}
     environment = {
         "model": given.get("LASTRO_LLM"),

@@ -7,6 +7,7 @@ from typing import Annotated
 from pydantic import AfterValidator, BeforeValidator
 
 from lastro.accents import caseless
+from lastro.messages import Message
 from lastro.settings.table import Table
 
 Scalar = str | bool | int | float | date
@@ -19,7 +20,7 @@ def field_name(written: object) -> str:
 
 def _named(written: str) -> str:
     if not (name := field_name(written)):
-        raise ValueError("a field's name needs a letter or a digit")
+        raise ValueError(Message("setup.field_unnamed"))
     return name
 
 

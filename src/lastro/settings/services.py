@@ -5,6 +5,7 @@ from typing import Literal
 
 from pydantic import Field, PositiveFloat, SecretStr, field_validator
 
+from lastro.messages import Message
 from lastro.settings.table import Table
 
 
@@ -37,9 +38,7 @@ class GraphSettings(Table):
     def _is_an_address(cls, uri: str | None) -> str | None:
         """With no password in it, so that messages can name it."""
         if uri and not re.fullmatch(r"(bolt|neo4j)(\+s|\+ssc)?://[^@/\s]+/?(\?[^@\s]*)?", uri):
-            raise ValueError(
-                "must be like bolt://host:7687 or neo4j+s://host, with no user or password in it"
-            )
+            raise ValueError(Message("setup.bad_neo4j_uri"))
         return uri
 
 

@@ -45,7 +45,7 @@ class Connection:
     key: str | None = None
 
     def place_of(self, collection: str) -> str:
-        return f"Qdrant at {self.address}, collection {collection}"
+        return Message("setup.qdrant_place", address=self.address, collection=collection)
 
     def scroll(
         self, collection: str, where: models.Filter | None, payload: bool | list[str]
@@ -80,7 +80,7 @@ def connect(settings: QdrantSettings) -> Connection:
     key = settings.api_key.get_secret_value() if settings.api_key else None
     address = URL_CREDENTIALS.sub("", settings.url or "")
     if key and not (key.isascii() and key.isprintable()):
-        raise UsageError("QDRANT_API_KEY holds a line break or an accent. Copy the key again.")
+        raise UsageError(Message("setup.bad_qdrant_key"))
     try:
         client = QdrantClient(
             settings.url,
@@ -92,7 +92,7 @@ def connect(settings: QdrantSettings) -> Connection:
         )
     except ValueError:
         # Not chained: the client quotes the address, which may hold a password.
-        raise UsageError(f"{address}: is no address. Set QDRANT_URL like http://localhost:6333.") from None
+        raise UsageError(Message("setup.bad_qdrant_url", address=address)) from None
     client.http.client.add_middleware(_send_patiently)
     return Connection(client, address, key)
 
@@ -123,7 +123,7 @@ def _send_patiently(request: "Request", send: "Callable[[Request], Response]") -
         wait = max(int(asked) if asked.isdecimal() else 0, FIRST_BACKOFF_SECONDS * 2**attempt)
         if (waited := waited + wait) > most_wait:
             break
-        log.info("Qdrant limits the rate of requests: waiting %g s", wait)
+        log.info("%s", Message("progress.index_busy", wait=wait))
         time.sleep(wait)
     return response
 

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import date
 from typing import TYPE_CHECKING, Any
 
-from lastro.errors import InputError
+from lastro.errors import InputError, bad_syntax
 from lastro.messages import Message
 
 if TYPE_CHECKING:
@@ -154,7 +154,7 @@ def _load(yaml: "YAML", text: str, name: str) -> Any:
         raise InputError(name, Message("vault.frontmatter_too_deep"), Message("vault.simplify")) from error
     except (YAMLError, ValueError, TypeError, LookupError, AssertionError) as error:  # As ruamel raises them.
         mark = getattr(error, "problem_mark", None)
-        problem = getattr(error, "problem", None) or error
+        problem = bad_syntax(getattr(error, "problem", None) or error)
         cause = Message("vault.invalid_yaml", line=mark.line + 2 if mark else None, problem=problem)
         raise InputError(name, cause, Message("vault.correct_yaml")) from error
     if fields is not None and not isinstance(fields, Mapping):

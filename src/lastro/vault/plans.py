@@ -17,7 +17,7 @@ from typing import Annotated
 from pydantic import AfterValidator, BaseModel
 
 from lastro.errors import is_lack_of_room
-from lastro.messages import Message
+from lastro.messages import Message, message_of
 from lastro.text_io import as_saved
 from lastro.vault.naming import digest, first_free
 from lastro.vault.writing import write_atomically
@@ -93,7 +93,7 @@ def recover(root: Path, staging: Path) -> None:
     except (OSError, NotUndoneError) as error:
         if isinstance(error, OSError) and is_lack_of_room(error):
             raise
-        set_aside(root, staging, str(error))
+        set_aside(root, staging, message_of(error))
 
 
 def discard(staging: Path) -> None:

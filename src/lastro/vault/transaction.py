@@ -13,7 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from lastro.errors import InputError, is_lack_of_room
-from lastro.messages import Message
+from lastro.messages import Message, message_of
 from lastro.vault.naming import digest
 from lastro.vault.plans import PLAN, NotUndoneError, complete, discard, place_on, reads_as, recover, set_aside
 from lastro.vault.writing import WriteRefusedError, has_bytes, refusing, require_writable, write_durably
@@ -130,7 +130,7 @@ class Transaction:
         try:
             complete(self._root, self._staging)
         except NotUndoneError as error:
-            set_aside(self._root, self._staging, str(error))
+            set_aside(self._root, self._staging, message_of(error))
             cause = Message("vault.partly_changed", error=error)
             raise WriteRefusedError(str(self._root), cause, Message("vault.mend_and_run_again")) from error
         except OSError as error:

@@ -6,7 +6,7 @@ The sentences here are that version's, and do not follow the catalogue.
 
 import re
 
-from lastro.messages import Message
+from lastro.messages import Message, foreign
 
 _ON_PAGES = re.compile(r"(?P<what>.+) \(pages? (?P<listed>[0-9, -]+)\)\.", re.DOTALL)
 _OCR_FAILED = "Pages were left unread, because Tesseract failed: "
@@ -31,6 +31,6 @@ def with_code(warning: str) -> str:
     what, listed = match.groups()
     pages = Message("reading.page" if listed.isdigit() else "reading.pages", listed=listed)
     if what.startswith(_OCR_FAILED):
-        return Message("reading.ocr_failed", error=what.removeprefix(_OCR_FAILED), pages=pages)
+        return Message("reading.ocr_failed", error=foreign(what.removeprefix(_OCR_FAILED)), pages=pages)
     code = next((code for opening, code in _BY_OPENING.items() if what.startswith(opening)), None)
     return Message(code, pages=pages) if code else warning

@@ -15,7 +15,7 @@ from unicodedata import normalize
 from filelock import FileLock, Timeout
 from pydantic import ValidationError
 
-from lastro.errors import InputError, LastroError, UsageError
+from lastro.errors import InputError, LastroError, UsageError, why_refused
 from lastro.messages import Message
 from lastro.settings import SETTINGS_FILE, Settings
 from lastro.settings.embedding import DEFAULT_MODEL, FIRST_MODEL, VAULT_HEADER
@@ -224,7 +224,7 @@ class Vault:
                 raise InputError(str(path), cause, Message("vault.resolve_conflict")) from error
             cure = Message("vault.restore_manifest", slug=slug)
             raise InputError(
-                str(path), Message("vault.manifest_damaged", problem=error.errors()[0]["msg"]), cure
+                str(path), Message("vault.manifest_damaged", problem=why_refused(error.errors()[0])), cure
             ) from error
 
     def manifests(self, slugs: Iterable[str] | None = None) -> Iterator[Manifest]:
@@ -301,7 +301,7 @@ class Vault:
         except (ValueError, KeyError, TypeError) as error:
             if conflicts.has_markers(text_of(self._header) or ""):
                 raise UsageError(str(conflicts.conflict_in(self._header))) from error
-            raise UsageError(Message("vault.header_damaged", name=self._header, error=repr(error))) from error
+            raise UsageError(Message("vault.header_damaged", name=self._header, error=error)) from error
         if version > FORMAT:
             raise UsageError(Message("vault.newer_format", root=self.root, version=version, format=FORMAT))
         return dict(header)

@@ -14,10 +14,10 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse
 from starlette.types import Scope
 
-from lastro.errors import InputError, LastroError, ModelUnavailableError, StoreError, UsageError
+from lastro.errors import InputError, LastroError, ModelUnavailableError, StoreError, UsageError, why_refused
 from lastro.llm import ProviderError
 from lastro.llm.failures import NoKeyError
-from lastro.messages import Message, about, message_of, translated
+from lastro.messages import Message, about, foreign, message_of, translated
 from lastro.pipeline.review.corrections import ConflictError, NotFoundError
 from lastro.pipeline.stages.decisions import (
     BudgetReachedError,
@@ -126,9 +126,11 @@ def explain(error: Exception) -> tuple[int, str, Sequence[Problem]]:
     if isinstance(error, HTTPException) and isinstance(error.__cause__, UnicodeDecodeError):
         return 400, Message("web.body_not_utf8"), ()
     if isinstance(error, HTTPException):
+        if isinstance(error.detail, Message):
+            return error.status_code, error.detail, ()
         # The router's own refusal has only the status's name.
-        is_bare = error.status_code == 404 and not isinstance(error.detail, Message)
-        return error.status_code, Message("web.not_found") if is_bare else error.detail, ()
+        refused = foreign(error.detail, Message("causes.request_refused"))
+        return error.status_code, Message("web.not_found") if error.status_code == 404 else refused, ()
     if isinstance(error, RequestValidationError):
         problems = [_problem(each) for each in error.errors()]
         message = Message("web.invalid_request", problems=[about(*each) for each in problems])
@@ -147,13 +149,11 @@ def _problem(error: Mapping[str, Any]) -> tuple[str, str]:
     place = () if error["type"] == "json_invalid" else error["loc"][1:]
     field, context = ".".join(map(str, place)) or "body", error.get("ctx", {})
     match error["type"]:
-        case "value_error":
-            return field, message_of(context["error"])
         case "missing":
             return field, Message("web.field_missing")
         case "string_too_long":
             return field, Message("web.field_too_long", most=context["max_length"])
-    return field, Message("web.field_refused", detail=error["msg"])
+    return field, why_refused(error)
 
 
 def _meta(request: Request) -> Meta:

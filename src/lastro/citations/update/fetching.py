@@ -14,7 +14,7 @@ import httpx2
 
 from lastro.citations.update.pins import LARGEST_FILE
 from lastro.errors import InputError, UsageError
-from lastro.messages import Message
+from lastro.messages import Message, cause_of, foreign
 
 ATTEMPTS = 4
 FIRST_WAIT_SECONDS = 1.0
@@ -106,7 +106,7 @@ class Fetcher:
                     ):
                         raise _FailedError(Message("reference.too_slow"), is_transient=True)
         except (httpx2.HTTPError, httpx2.InvalidURL) as error:
-            cause = Message("reference.unreachable", error=str(error).rstrip(".") or type(error).__name__)
+            cause = Message("reference.unreachable", error=foreign(str(error).rstrip("."), cause_of(error)))
             raise _FailedError(cause, isinstance(error, httpx2.TransportError)) from error
 
 
@@ -119,7 +119,7 @@ def open_fetcher() -> Iterator[Fetcher]:
         )
     except (ImportError, ValueError, OSError, httpx2.InvalidURL) as error:
         # Its own words may hold the proxy's password.
-        raise UsageError(Message("reference.bad_proxy", error=type(error).__name__)) from None
+        raise UsageError(Message("reference.bad_proxy", error=cause_of(error))) from None
     with client:
         yield Fetcher(client)
 

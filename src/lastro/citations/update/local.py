@@ -10,7 +10,7 @@ from pathlib import Path, PurePosixPath
 from lastro.citations.update.pins import LARGEST_FILE, REPOSITORIES, Files, Repository
 from lastro.errors import InputError
 from lastro.files.opening import content_of, unopened
-from lastro.messages import Message
+from lastro.messages import Message, foreign
 
 ARCHIVE = "datasets.tar.xz"
 # How far from the given folder the repositories may be.
@@ -72,7 +72,7 @@ def _archived(path: Path) -> Iterator[tuple[str, bytes]]:
                         if member.isfile() and (stream := archive.extractfile(member)):
                             yield f"{repository.name}/{name}", stream.read()
     except (tarfile.TarError, EOFError, lzma.LZMAError, zlib.error) as error:
-        cause = Message("reference.bad_archive", error=str(error).partition(":\n")[0])
+        cause = Message("reference.bad_archive", error=foreign(str(error).partition(":\n")[0]))
         raise InputError(str(path), cause, Message("reference.name_the_datasets")) from error
 
 

@@ -9,8 +9,8 @@ from typing import Annotated
 from pydantic import AfterValidator, BeforeValidator, ValidationError
 
 from lastro.citations.dates import today
-from lastro.errors import InputError
-from lastro.messages import Message, message_of
+from lastro.errors import InputError, why_refused
+from lastro.messages import Message, about, message_of
 
 # The share of what is known that a source must list, and that one older than the bundled tables must.
 KEPT_SHARE, OLDER_SHARE = 0.9, 0.5
@@ -63,7 +63,8 @@ def reading(name: str, cure: Message) -> Iterator[None]:
         yield
     except ValidationError as error:
         first = error.errors()[0]
-        detail = ": ".join(filter(None, [".".join(map(str, first["loc"])), first["msg"]]))
+        place = ".".join(map(str, first["loc"]))
+        detail = about(place, why_refused(first)) if place else why_refused(first)
         raise InputError(name, Message("reference.malformed", detail=detail), cure) from error
     except ValueError as error:
         raise InputError(name, Message("reference.malformed", detail=message_of(error)), cure) from error

@@ -19,7 +19,7 @@ from lastro.citations.official import SCHEMA, Collection, Entry
 from lastro.citations.update.pins import Files
 from lastro.disk_space import MEGABYTE, delete_tree, raise_if_full, require_room
 from lastro.errors import DiskFullError, InputError, is_lack_of_room, system_cause
-from lastro.messages import Message
+from lastro.messages import Message, message_of
 from lastro.user_cache import reference_folder
 
 SOURCES = "inputs.zip"
@@ -113,7 +113,7 @@ def write_wording(file: Path, collections: Sequence[tuple[Collection, list[Entry
             database.commit()
     except sqlite3.Error as error:
         raise_if_full(file, error)
-        raise InputError(str(file), str(error), Message("reference.writable_cache")) from error
+        raise InputError(str(file), message_of(error), Message("reference.writable_cache")) from error
 
 
 def write_sources(folder: Path, files: Files) -> None:

@@ -3,6 +3,7 @@
 from lastro.disk_space import FOR_A_STORE, require_room
 from lastro.embedding import load_encoder
 from lastro.errors import ModelUnavailableError, StoreError
+from lastro.messages import Message
 from lastro.pipeline.commands.ingest import conclude
 from lastro.pipeline.engine.report import Report
 from lastro.pipeline.engine.stage import run_stages
@@ -55,9 +56,7 @@ def rebuild_index(workspace: Workspace, report: Report) -> None:
         workspace.store.create(dense_dimensions(workspace))
         run_stages(workspace, [LOAD], report.documents, report, force=True)
         if workspace.model_error and _loses_vectors(old, workspace.store):
-            raise ModelUnavailableError(
-                f"The old index stays, as the new one would lack its dense vectors. {workspace.model_error}"
-            )
+            raise ModelUnavailableError(Message("model_files.old_index_stays", error=workspace.model_error))
 
 
 def _loses_vectors(old: VectorStore, new: VectorStore) -> bool:

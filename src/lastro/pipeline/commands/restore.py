@@ -165,7 +165,7 @@ def _subject(vault: Vault, slug: str) -> _Subject:
             return _Subject(slug, export, is_live, Versions(vault, chats=True))
     if slug not in slugs:
         cure = suggestion_for(slug, [*slugs, *(export.name for export in exports)])
-        raise UsageError(f"{slug}: the vault has no such document, and has kept none. {cure}")
+        raise UsageError(Message("erasure.none_kept", slug=slug, more=cure))
     manifest = vault.last_manifest(slug)
     return _Subject(
         slug, manifest, vault.manifest_path(slug).exists() and not manifest.removed, Versions(vault)

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from lastro.errors import InputError
+from lastro.messages import Message
 from lastro.pipeline.commands.ingest import conclude
 from lastro.pipeline.engine.report import Report
 from lastro.pipeline.engine.stage import run_stages
@@ -45,7 +46,7 @@ def pay_alone(
         slugs = [each for each in ([slug] if slug else vault.slugs()) if wanted(vault.manifest(each))]
         report.documents = slugs
         if slug and not slugs:
-            report.note(f"{slug} was removed, or is not of a kind that `{stage.name}` applies to.")
+            report.note(Message("setup.stage_not_for_it", slug=slug, stage=stage.name))
         if dry_run:
             since = Redo(vault, stage.name).since(slugs) if options.force else {}
             planned = ((document.manifest, document.files) for document in map(workspace.document, slugs))
@@ -87,5 +88,5 @@ def exports_at(vault: Vault, path: Path) -> list[Found]:
         return [Found(path, named=True)]
     if path.is_dir() and path.is_relative_to(vault.conversations):
         return discover(vault, [path]).exports
-    cause = "it is a folder outside sources/conversations/" if path.is_dir() else "no such file"
-    raise InputError(str(path), cause, "Name a chat export")
+    cause = Message("setup.not_chat_folder") if path.is_dir() else Message("setup.no_such_file")
+    raise InputError(str(path), cause, Message("setup.name_export"))

@@ -7,6 +7,7 @@ from contextlib import suppress
 from lastro.conversations.shape import Shape, shape_from
 from lastro.errors import UsageError
 from lastro.llm import model_for
+from lastro.messages import Message
 from lastro.pipeline.commands.run_stage import exports_at
 from lastro.pipeline.dag_runs.billing import has_run_out, mark_run_out, mark_start
 from lastro.pipeline.dag_runs.embedding import embed_batch, plan_embedding
@@ -132,7 +133,7 @@ def exports_asked(run: Run, vault: Vault) -> tuple[list[Found], Choices]:
     )
     if not named:
         if len(exports) > 1 and choices.shape != Shape():
-            raise UsageError("A shape is for one export, and all would be read again by it. Name the export.")
+            raise UsageError(Message("setup.shape_needs_export"))
         if choices.switches:
             require_no_exceptions((each for each in vault.manifests() if each.conversation), choices.switches)
     return exports, choices

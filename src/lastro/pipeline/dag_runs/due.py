@@ -49,7 +49,7 @@ def anything_due(run: Run, workspace: Workspace, read: Report, reports: Mapping[
             if due:
                 return True
     except (LastroError, OSError) as error:
-        log.info("Left to the task that meets it: %s", error)
+        log.debug("Left to the task that meets it: %s", error)
         return True
     return False
 

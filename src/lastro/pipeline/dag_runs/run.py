@@ -16,6 +16,7 @@ from pydantic import BaseModel, TypeAdapter
 
 from lastro.amounts import amount
 from lastro.errors import UsageError
+from lastro.messages import Message
 from lastro.pipeline.engine.report import Report
 from lastro.pipeline.engine.workspace import Workspace
 from lastro.pipeline.paid.options import RunOptions
@@ -68,7 +69,9 @@ class Run:
         try:
             budget = None if (typed := self.form.get("budget")) is None else amount(typed)
         except ValueError as error:
-            raise UsageError(f"budget: {error}.") from error
+            raise UsageError(
+                Message("setup.bad_value", problem=error, name=Message("setup.budget"))
+            ) from error
         self.options = RunOptions(budget=budget, run_id=budget_id or run_id)
         self.folder = settings.derived / "runs" / fingerprint(run_id)
         self.budget_folder = self.folder.with_name(fingerprint(self.options.run_id))
@@ -94,8 +97,8 @@ class Run:
             return found
         if inside and self.form.get(MORE_SOURCES):  # reading reports it, and goes on with the others
             return inside[0]
-        cause = "the vault has no such source" if inside else "it is outside the vault"
-        raise UsageError(f"{source}: {cause}. Put the file in {folder}, and give its name.")
+        cause = Message("setup.no_such_source") if inside else Message("setup.outside_vault")
+        raise UsageError(Message("setup.put_in_folder", source=source, cause=cause, folder=folder))
 
     @contextmanager
     def task(self, name: str) -> Iterator[tuple[Workspace, Report]]:
@@ -113,6 +116,15 @@ class Run:
 
     def save_report(self, task: str, report: Report) -> None:
         write_atomically(self.folder / f"{task}.report", report.model_dump_json().encode())
+
+    def save_cause(self, task: str, cause: str) -> None:
+        """Why the task will have left no report, should it leave none."""
+        write_atomically(self.folder / f"{task}.cause", Report(failures=[cause]).model_dump_json().encode())
+
+    def cause_of(self, task: str) -> str | None:
+        """None for a task that never began."""
+        file = self.folder / f"{task}.cause"
+        return Report.model_validate_json(file.read_bytes()).failures[0] if file.exists() else None
 
     def save_batches(self, stage: str, batches: Sequence[Batch]) -> None:
         write_atomically(self.folder / f"{stage}.batches", _BATCHES.dump_json(list(batches)))

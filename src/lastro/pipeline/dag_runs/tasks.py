@@ -1,6 +1,6 @@
 """The DAG tasks that call no LLM and have no batches: reading, the other free stages, and the report."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from lastro.messages import Message
@@ -10,7 +10,7 @@ from lastro.pipeline.dag_runs.batches import plan_batches
 from lastro.pipeline.dag_runs.billing import add_earlier_tries, has_run_out
 from lastro.pipeline.dag_runs.due import anything_due
 from lastro.pipeline.dag_runs.run import Run
-from lastro.pipeline.engine.report import Report, Request, StageResult
+from lastro.pipeline.engine.report import Report, Request, StageResult, a_few
 from lastro.pipeline.engine.stage import run_stages
 from lastro.pipeline.engine.workspace import Workspace
 from lastro.pipeline.stages.qdrant.embed import EMBED
@@ -63,15 +63,20 @@ def run_stage(run: Run, name: str) -> StageResult:
 
 
 def finish_run(run: Run, stages: Sequence[str], command: str = "ingest") -> Report:
-    """Adds up the tasks' reports, and logs the run. A task that left none is a failure."""
+    """Adds up the tasks' reports, and logs the run. A task that left none is a failure, with its cause."""
     whole, first_tasks = Report(), {stage.name: stage.first_task for stage in STAGES}
+    failed = defaultdict(list)
     for stage in stages:
         batches = [f"{stage}.{number}" for number in range(len(run.batches_of(stage)))]
         for task in (first_tasks.get(stage, stage), *batches):
             if report := run.report_of(task):
                 whole.absorb(report)
+            elif cause := run.cause_of(task):
+                failed[cause].append(task)
             else:
                 whole.fail(Message("runs.task_unfinished", task=task))
+    for cause, tasks in failed.items():
+        whole.fail(Message("runs.tasks_failed", tasks=a_few(tasks), cause=cause))
     add_earlier_tries(run, whole)
     if run.budget_folder != run.folder and any(has_run_out(run, stage) for stage in stages):
         whole.note(Message("runs.shared_budget"))

@@ -83,6 +83,6 @@ def _alone(workspace: Workspace) -> Iterator[None]:
                 yield
                 return
         if not told:
-            log.info("Waiting for the other runs on %s to end", vault.root)
+            log.info("%s", Message("progress.waiting_for_runs", root=vault.root))
         told = True
         time.sleep(POLL_SECONDS)

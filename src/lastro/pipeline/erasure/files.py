@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from lastro.errors import InputError
+from lastro.messages import Message
 from lastro.pipeline.erasure.plan import Cut
 from lastro.pipeline.erasure.targets import Scope, SharedFile
 from lastro.pipeline.erasure.traces import Traces, plain
@@ -79,12 +80,8 @@ class Files:
                 suffix = file.path.suffix.lower() if path.is_relative_to(vault.kept) else suffix
             after, is_sound = cut(data, suffix, file.shape, marks, str(path))
             if path == file.path and not is_sound:
-                cause = (
-                    "its other conversations would read differently without this one, so nothing was erased"
-                )
-                cure = (
-                    "Run `lastro conversations` on it with the options that give its shape, and erase again"
-                )
+                cause = Message("erasure.others_would_differ")
+                cure = Message("erasure.give_shape")
                 raise InputError(str(path), cause, cure)
             if after == data:
                 continue

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, NoReturn
 
+from lastro.messages import Message
+
 if TYPE_CHECKING:
     from tqdm import tqdm
 
@@ -37,16 +39,16 @@ class Progress:
 
     def sent(self, row: str) -> None:
         if self._bar is None:
-            log.info("[PROCESS] %s", row)
+            log.info("%s", Message("progress.conversation_sent", row=row))
 
     def done(self, row: str, pairs: int) -> None:
         if self._bar is None:
-            log.info("[SUCCESS] %s: %d pairs", row, pairs)
+            log.info("%s", Message("progress.conversation_done", row=row, pairs=pairs))
         else:
             self._bar.update()
 
     def failed(self, row: str, error: str | None) -> None:
-        log.warning("[FAILED] %s: %s", row, error)
+        log.warning("%s", Message("progress.conversation_failed", row=row, error=error))
         if self._bar is not None:
             self._bar.update()
 

@@ -112,7 +112,16 @@ class StageTotals:
     def spend(self, answers: Generator[Answer, None, None]) -> Generator[Answer, None, None]:
         """Passes the answers on. They end early if the budget runs out, or the provider refuses the run."""
         expected, within_budget = self.expected, True
-        log.info("%s: %s", self._labels.name, expected.summary())
+        log.info(
+            "%s",
+            Message(
+                "progress.forecast",
+                stage=self._labels.name,
+                summary=expected.summary(),
+                calls=expected.calls,
+                cost=expected.cost,
+            ),
+        )
         self._redo.begin(self.since)
         try:
             with closing(answers):

@@ -55,7 +55,7 @@ class Export(Record):
         return tuple(reversed(self.folders or ()))[1:]
 
     def label_of(self, row: int) -> str:
-        return f"{self.label}, row {row}"
+        return Message("common.row", name=self.label, number=row)
 
 
 class Exports:

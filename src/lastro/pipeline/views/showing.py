@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any
 
 from lastro.errors import LastroError
+from lastro.messages import Message
 from lastro.model import Hit, Hits
 from lastro.pipeline.views.withholding import Withholding
 from lastro.search import search
@@ -18,10 +19,7 @@ _LOOKED_OVER = 100
 
 def require_vault(vault: Vault, store: VectorStore) -> None:
     if not (vault.exists or store.is_empty()):
-        raise LastroError(
-            f"{vault.root}: the vault is not here, and only it tells which documents are private. "
-            "Name it with --vault."
-        )
+        raise LastroError(Message("setup.vault_not_here", root=vault.root))
 
 
 def may_be_shown(withholding: Withholding, slug: str, stage: str | None = None) -> bool:

@@ -11,7 +11,7 @@ from itertools import pairwise
 from typing import NamedTuple
 from xml.etree import ElementTree
 
-from lastro.messages import Message
+from lastro.messages import Message, foreign, message_of
 from lastro.reading.pdf.layout import Word, usual_size
 from lastro.reading.pdf.lookalikes import NUMBERED, mended
 
@@ -186,6 +186,6 @@ def _tesseract(arguments: list[str], picture: bytes = b"") -> bytes:
         ).stdout
     except subprocess.CalledProcessError as error:
         said = " ".join(error.stderr.decode(errors="replace").split())[-200:]
-        raise OcrError(said or Message("reading.exit_status", returncode=error.returncode)) from error
+        raise OcrError(foreign(said, Message("reading.exit_status", returncode=error.returncode))) from error
     except (OSError, subprocess.TimeoutExpired) as error:
-        raise OcrError(str(error)) from error
+        raise OcrError(message_of(error)) from error

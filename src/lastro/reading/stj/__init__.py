@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from lastro.errors import InputError
+from lastro.errors import InputError, bad_syntax
 from lastro.files.opening import data_text
 from lastro.files.records import DECODER, storable
 from lastro.messages import Message
@@ -69,7 +69,9 @@ def _records(source: str, name: str) -> Iterator[Any]:
             yield storable(record)
         except (ValueError, RecursionError) as error:
             detail = (
-                error.msg if isinstance(error, json.JSONDecodeError) else Message("reading.impossible_value")
+                bad_syntax(error.msg)
+                if isinstance(error, json.JSONDecodeError)
+                else Message("reading.impossible_value")
             )
             line, counted = line + source.count("\n", counted, position), position
             cause = Message("reading.record_invalid_json", detail=detail)

@@ -15,7 +15,7 @@ from filelock import FileLock
 
 from lastro.disk_space import FOR_A_STORE, delete_tree, raise_if_full, require_room
 from lastro.errors import DiskFullError
-from lastro.messages import Message, message_of
+from lastro.messages import Message, cause_of, foreign, message_of
 from lastro.stores.graph.contract import GraphUnavailableError, Row
 from lastro.stores.graph.schema import EDGES, NODES, SCHEMA_VERSION
 
@@ -153,7 +153,12 @@ class GraphFile:
                 else Message("stores.mend_graph")
             )
             raise GraphUnavailableError(
-                Message("stores.graph_unusable", path=self.path, error=str(error).rstrip(".!"), cure=cure)
+                Message(
+                    "stores.graph_unusable",
+                    path=self.path,
+                    error=foreign(str(error).rstrip(".!"), cause_of(error)),
+                    cure=cure,
+                )
             ) from error
 
     @contextmanager

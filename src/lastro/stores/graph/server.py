@@ -14,7 +14,7 @@ import neo4j
 from neo4j.exceptions import AuthError, DriverError, Neo4jError
 from neo4j.graph import Node, Path, Relationship
 
-from lastro.messages import Message
+from lastro.messages import Message, cause_of, foreign
 from lastro.settings import Settings
 from lastro.stores.graph.contract import GraphUnavailableError, QueryError, Row, Subgraph
 from lastro.stores.graph.cypher import reading_only
@@ -199,9 +199,9 @@ class ServerGraph:
         if isinstance(error, AuthError):
             return Message("stores.neo4j_login_refused", uri=uri)
         if isinstance(error, Neo4jError):
-            return Message("stores.neo4j_refused", uri=uri, cause=str(error.message).rstrip("."))
+            return Message("stores.neo4j_refused", uri=uri, cause=foreign(str(error.message).rstrip(".")))
         cause = str(error).partition("\n")[0].partition(" (resolved to")[0].rstrip(".:")
-        return Message("stores.neo4j_unreachable", uri=uri, cause=cause)
+        return Message("stores.neo4j_unreachable", uri=uri, cause=foreign(cause, cause_of(error)))
 
 
 def _rows(transaction: Transaction, cypher: str, parameters: Mapping[str, Any] | None = None) -> list[Row]:

@@ -27,7 +27,8 @@ function putBack() {
   }
 }
 
-const controls = () => [...document.querySelectorAll(TYPED)].filter(({ form }) => form);
+// A form with `autocomplete="off"` holds what must not reach the browser's disk, such as a client's draft.
+const controls = () => [...document.querySelectorAll(TYPED)].filter(({ form }) => form && form.autocomplete !== "off");
 const isTicked = ({ type }) => type === "checkbox" || type === "radio";
 const stateOf = (control) => ({ value: isTicked(control) ? control.checked : control.value, seen: control.dataset.seen });
 

@@ -75,7 +75,7 @@ class ExportWork(JobWork[Rows, RowPlan]):
 
     def row_numbers(self, report: Report) -> dict[str, int]:
         """The row of each conversation, by slug. Reports those that cannot be read."""
-        log.info("[INFO] Reading %s", self._export.label)
+        log.info("%s", Message("progress.reading_export", file=self._export.label))
         return {row.slug: row.number for row, _ in self._rows(lambda error: report.fail(message_of(error)))}
 
     def groups(self) -> Iterator[Rows]:

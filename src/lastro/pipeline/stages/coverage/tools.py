@@ -121,7 +121,7 @@ class _Guarded:
             return _Found(UNAVAILABLE)
         if not any(map(str.isalnum, query)):
             return _Found(NOTHING)
-        log.info("Looking up in `%s`: %r", self._name, query)
+        log.info("%s", Message("progress.looking_up", tool=self._name, query=query))
         try:
             found = self._look_up(query)
         except (LastroError, OSError) as error:

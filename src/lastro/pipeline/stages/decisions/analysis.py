@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from lastro.decisions.irac import irac_of
 from lastro.errors import LastroError
+from lastro.messages import message_of
 from lastro.pipeline.engine.workspace import Workspace
 from lastro.pipeline.stages.decisions.features import features_of
 from lastro.pipeline.stages.decisions.graph_context import LISTS, context_of
@@ -30,7 +31,7 @@ def analyse(settings: Settings, document_id: str, among: Collection[str] | None 
         try:
             return find()
         except LastroError as error:
-            notes.append(str(error))
+            notes.append(message_of(error))
             return None
 
     def from_graph() -> dict[str, list[Row]]:

@@ -62,7 +62,9 @@ def rebuild_graph(workspace: Workspace, slugs: Sequence[str], report: Report) ->
                 with workspace.holding(batch) as documents:
                     outcomes += _load(graph, workspace, documents)
     except GraphUnavailableError as error:
-        outcomes = [Outcome(slug, "failed", (f"{error} The graph was not rebuilt.",)) for slug in slugs]
+        outcomes = [
+            Outcome(slug, "failed", (Message("setup.graph_not_rebuilt", error=error),)) for slug in slugs
+        ]
         if not slugs:
             report.fail(message_of(error))
     for outcome in outcomes:

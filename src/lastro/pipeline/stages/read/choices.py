@@ -67,7 +67,7 @@ def following_folders(workspace: Workspace) -> Iterator[None]:
 def chosen_by(request: Request) -> dict[str, bool]:
     """Returns the request's switches. Raises UsageError for `allow_sealed` with no path or with a folder."""
     if request.allow_sealed and (not request.paths or any(path.is_dir() for path in request.paths)):
-        raise UsageError("A sealed document is allowed by name. Give its file, or run `lastro allow SLUG`.")
+        raise UsageError(Message("setup.allow_by_name"))
     return request.switches | ({ALLOW_SEALED: True} if request.allow_sealed else {})
 
 

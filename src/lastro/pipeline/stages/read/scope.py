@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 from lastro.errors import UsageError
+from lastro.messages import Message
 from lastro.pipeline.engine.report import Request, a_few
 from lastro.pipeline.views.withholding import SEND
 from lastro.vault.manifest import Manifest
@@ -15,9 +16,10 @@ STRATEGY = "strategy"
 def require_source(vault: Vault, request: Request) -> None:
     if request.paths:
         return
-    for name, value in {"A title": request.title, "An author": request.author}.items():
-        if value:
-            raise UsageError(f"{name} needs a source, or every document would get it. Name the file.")
+    if request.title or request.author:
+        raise UsageError(
+            Message("setup.title_needs_source" if request.title else "setup.author_needs_source")
+        )
     if choices := request.switches | ({STRATEGY: request.strategy} if request.strategy else {}):
         require_no_exceptions(vault.manifests(), choices)
 
@@ -38,6 +40,5 @@ def require_no_exceptions(manifests: Iterable[Manifest], choices: Mapping[str, o
         ]
         if undone and len(values) > 1:
             raise UsageError(
-                f"`{flag}` needs a source here, or it would undo what was chosen for "
-                f"{a_few(sorted(set(undone)))}. Name a file, or the folder sources/ for all."
+                Message("setup.choice_needs_source", flag=flag, files=a_few(sorted(set(undone))))
             )

@@ -64,9 +64,9 @@ def find_sources(vault: Vault, request: Request) -> Discovery:
     require_source(vault, request)
     discovery = discover(vault, request.paths or ([vault.sources] if vault.sources.is_dir() else []))
     if request.title and len(discovery.found) > 1:
-        raise UsageError(f"A title is for one source, and {len(discovery.found)} were found. Name one file.")
+        raise UsageError(Message("setup.title_for_one", n=len(discovery.found)))
     if request.replaces and (len(request.paths) != 1 or request.paths[0].is_dir()):
-        raise UsageError(f"One file can replace {request.replaces}. Name it.")
+        raise UsageError(Message("setup.one_replaces", slug=request.replaces))
     return discovery
 
 
