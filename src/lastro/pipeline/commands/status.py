@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from lastro.model import Kind
 from lastro.pipeline.commands.model import model_status
-from lastro.pipeline.commands.survey import Standing, standings
+from lastro.pipeline.commands.survey import ShownWithholding, Standing, standings
 from lastro.pipeline.engine.report import MessageText
 from lastro.pipeline.engine.workspace import Workspace
 from lastro.pipeline.sources.catalog import Catalog
@@ -29,6 +29,7 @@ from lastro.stages import names_in
 from lastro.vault.versions import Versions
 
 Progress = Literal["done", "pending", "off"]
+_IN_ORDER = names_in()
 
 
 class DocumentStatus(BaseModel):
@@ -138,7 +139,7 @@ def document_statuses(
 def _statuses(
     workspace: Workspace, slugs: Sequence[str], copies: Sequence[str] | None = None
 ) -> Iterator[tuple[Standing, DocumentStatus]]:
-    withholding, costs = Withholding(workspace.settings), spent(workspace).documents
+    withholding, costs = ShownWithholding(workspace.settings), spent(workspace).documents
     points = workspace.store.count_by_document(slugs) if slugs else {}
     # One file can hold thousands of documents.
     source_hash = cache(lambda source: digest_of(workspace.vault.sources / source, workspace.state))
@@ -166,7 +167,7 @@ def _stages(standing: Standing, withholding: Withholding) -> dict[str, Progress]
             withholding, standing.head, stage.enabled(withholding.settings)
         )
         stages[stage.name] = _progress(bool(summary.shown.get("pending")), is_on)
-    return {name: stages[name] for name in names_in() if name in stages}
+    return {name: stages[name] for name in _IN_ORDER if name in stages}
 
 
 def _describe(standing: Standing, stages: dict[str, Progress], points: int, cost: float) -> DocumentStatus:

@@ -4,7 +4,7 @@ import logging
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 from pydantic import BaseModel
 
@@ -24,7 +24,7 @@ from lastro.pipeline.views.spending import spent
 from lastro.pipeline.views.withholding import Reason, Withholding
 from lastro.stages import AFTER_READING, CONVERSATIONS, LAST, PAID, load
 from lastro.vault.documents import Document
-from lastro.vault.manifest import ManifestHead
+from lastro.vault.manifest import Manifest, ManifestHead
 
 # The reasons for which a chunk waits for a person, and the fields that tell of them.
 FLAGS: dict[str, str] = {
@@ -61,13 +61,26 @@ class Standing:
     summaries: dict[PaidStage, Summary]
 
 
+class ShownWithholding(Withholding):
+    """Works out a document's switches once, though each stage asks. For showing, never for sending."""
+
+    @cached_property
+    def _switches(self) -> dict[str, dict[str, bool]]:
+        return {}
+
+    def switches(self, manifest: Manifest) -> dict[str, bool]:
+        if manifest.slug not in self._switches:
+            self._switches[manifest.slug] = super().switches(manifest)
+        return self._switches[manifest.slug]
+
+
 _CONTENTS = Entry("contents", Contents)
 
 
 def standings(workspace: Workspace, slugs: Sequence[str]) -> Iterator[Standing]:
     """Yields each document's progress, skipping those deleted or removed. It takes no lock."""
     state, free = workspace.state, load((*AFTER_READING, *LAST))
-    withholding = Withholding(workspace.settings, state=state)
+    withholding = ShownWithholding(workspace.settings, state=state)
     current = {stage.name: known_current(workspace, [stage], slugs) for stage in free}
     summarisers = {stage: stage.indexed_summariser(workspace) for stage in load(PAID)}
 
