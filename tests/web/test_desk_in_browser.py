@@ -97,12 +97,13 @@ def test_the_box_and_the_filters_match_the_results_after_back_and_forward(tab):
     assert filters["y"] + filters["height"] <= hit["y"] < 700
 
 
-def test_an_answer_is_paid_for_by_its_button_alone_and_its_reference_is_copied(tab, answering):
+def test_an_answer_is_paid_for_by_its_button_alone_and_its_source_is_copied_and_opened(tab, answering):
     tab.goto("/search")
     search(tab, QUESTION)
     button = tab.get_by_role("button", name="Pedir a resposta")
     expect(button).to_have_accessible_description(re.compile("custa cerca de US"))
     assert answering.requests == []
+    press(tab.get_by_role("link", name="Ir para os resultados"))
     press(button)
     expect(tab.locator(".answer")).to_be_focused()
     tab.reload()
@@ -115,12 +116,16 @@ def test_an_answer_is_paid_for_by_its_button_alone_and_its_reference_is_copied(t
         tab.keyboard.press("Control+V")
         return tab.get_by_role("searchbox").input_value()
 
-    press(tab.locator(".statement .copy"))
+    tab.locator(".statement .copy").press("Enter")
     assert pasted() == "CDC, art. 49"
+    quoted = tab.locator(".statement blockquote").inner_text()
+    with tab.expect_navigation():
+        tab.locator(".statement a").press("Enter")
+    assert "".join(tab.locator("#sought .best").all_inner_texts()) == quoted
     # As over plain http.
     tab.add_init_script("delete Navigator.prototype.clipboard")
     tab.goto("/search?q=alambique")
-    press(tab.locator(".hit .copy"))
+    tab.locator(".hit .copy").press("Enter")
     expect(tab.locator(".hit .copy")).to_be_focused()
     assert pasted() == "Contrato Beta, cláusula segunda"
 

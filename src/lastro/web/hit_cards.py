@@ -63,9 +63,11 @@ class HitCards:
 
     def quoting(self, hit: Hit, quotation: Quotation) -> HitCard:
         """The source, narrowed to the words that a statement rests on."""
-        text = quotation.text
         return replace(
-            self.of(hit), reference=plain(quotation.reference), paragraphs=paragraphs(text, 0, len(text), [])
+            self.of(hit),
+            reference=plain(quotation.reference),
+            address=address_of(hit, words=(quotation.start, quotation.end)),
+            paragraphs=paragraphs(quotation.text, 0, len(quotation.text), []),
         )
 
     def _cards(self, slugs: Iterable[str]) -> list[Card]:

@@ -11,7 +11,7 @@ from lastro.errors import LastroError, StoreError
 from lastro.llm import Spending, model_for
 from lastro.model import Hits
 from lastro.search.hits import MODES, Mode
-from lastro.stores.contract import ALL_VALUES
+from lastro.stores.contract import ALL_VALUES, of_documents
 from lastro.web.envelope import explain
 from lastro.web.facets import VALUES_FOUND, Facets, copies_of
 from lastro.web.hit_cards import HitCards
@@ -136,6 +136,9 @@ def _has_key(site: Site) -> bool:
 
 def _own_values(site: Site, slugs: tuple[str, ...] = ()) -> dict[str, list[str]]:
     """By each of the user's own fields, its values in these documents, or else in all."""
-    names, filters = site.settings.metadata.names, {"document": slugs} if slugs else None
-    counts = site.index.facets(names, filters=filters, limit=ALL_VALUES) if names else {}
-    return {field: list(map(str, values)) for field, values in counts.items()}
+    # `Index.facets` would test each passage's role, which takes several times as long in a large vault.
+    among = of_documents(slugs or None)
+    return {
+        name: list(map(str, site.index._store.count_by(name, among, ALL_VALUES)))
+        for name in site.settings.metadata.names
+    }
