@@ -57,6 +57,15 @@ def test_a_citations_court_and_class_are_no_lay_terms(tmp_path):
     assert not weigh("Súmula 7 do STJ, Súmula 5/STJ e REsp nº 1.234", settings).added
 
 
+def test_a_later_part_of_an_article_brings_its_caput(add, store, settings):
+    article = {"provision": ["lei-1:art-9", "lei-1"], "kind": "statute"}
+    add("law", "Art. 9º São deveres do guarda.", 0, start=0, title="Art. 9º > caput e § 1º", **article)
+    add("law", "§ 2º Rondar o pátio.", 1, start=100, title="Art. 9º > §§ 2º a 4º", **article)
+    add("law", "§ 5º Trancar o portão.", 2, start=200, title="Art. 9º > § 5º", **article)
+    hits = search(store, settings, "trancar portão", mode="keyword")
+    assert [hit.title for hit in hits] == ["Art. 9º > § 5º", "Art. 9º > caput e § 1º"]
+
+
 @pytest.fixture(scope="module")
 def firm(tmp_path_factory):
     user = User(tmp_path_factory.mktemp("evidence"))

@@ -49,6 +49,7 @@ def index(firm):
     [
         ("o juiz pode reduzir a cláusula penal?", "yes"),
         ("posso desistir do contrato em sete dias?", "yes"),
+        ("fornecedor", "yes"),
         ("receita de bolo de cenoura", "no"),
         ("qual o prazo para registrar uma aeronave estrangeira?", "no"),
     ],

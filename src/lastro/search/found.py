@@ -22,6 +22,8 @@ from lastro.stores import Selection
 READ_HITS = 3
 READ_CHARS = 2_500
 YES_FROM, NO_BELOW = 0.8, -2.4
+# So few words are a search for those words, and a text that has them all is what was sought.
+FEW_TERMS = 3
 _MOST_WORDS_NAMED = 5
 _WORDS_NOT_FOUND = "search.words_not_found"
 
@@ -60,12 +62,14 @@ def verdict_by_match(
         fusion = fusion._replace(best_keywords=best[0].score if best else 0)
     passages = ranker.store.count_points(Selection())
     weights = WEIGHTS if fusion.cosines else WEIGHTS_WITHOUT_DENSE
-    odds = sum(w * sign for w, sign in zip(weights, signs_of(query, hits, fusion, passages), strict=True))
-    if odds >= YES_FROM:
+    signs = signs_of(query, hits, fusion, passages)
+    odds = sum(weight * sign for weight, sign in zip(weights, signs, strict=True))
+    has_every_word = signs.words == 1
+    if odds >= YES_FROM or (has_every_word and len(query.weights) <= FEW_TERMS):
         return Verdict("yes", Message("search.answered"))
     unmatched = [] if query.is_long else _unmatched_words(query, hits)
     words = Message(_WORDS_NOT_FOUND, words=unmatched) if unmatched else None
-    if odds < NO_BELOW:
+    if odds < NO_BELOW and not has_every_word:
         return Verdict("no", Message("search.not_answered").then(words))
     return Verdict("doubtful", Message("search.partly_answered").then(words))
 

@@ -24,11 +24,13 @@ OPENING_WEIGHT = 0.6
 REPEAT_WEIGHT = 0.7
 # Who asks of a decision wants what the court held, sooner than what it reports, quotes or certifies.
 VOICE_WEIGHTS = {"separate_opinion": 0.85, "report": 0.75, "quotation": 0.7, "dissent": 0.7, "formal": 0.4}
-DENSE_WEIGHT = 0.48
+DENSE_WEIGHT = 0.53
 # That model was trained on paraphrases, and not for search.
 DENSE_WEIGHTS = {FIRST_MODEL: 0.25}
 # Models are trained on short questions. They read a row of search terms less well, and a whole case too.
 OTHER_FORM_DISCOUNT = 0.5
+# And on answers. Where the keywords find only articles, the dense score counts for this much less.
+NORMS_DISCOUNT = 0.35
 QUESTION = re.compile(
     r"\?|^\W*(?:como|qual|quais|quando|quant[oa]s?|quem|onde|(?:o|por|em|de) que)\b", re.IGNORECASE
 )
@@ -71,8 +73,12 @@ def dense_weight(query: WeighedQuery, settings: Settings) -> float:
     """The dense vector's share of a passage's score."""
     if (full := settings.search.dense_weight) is None:
         full = DENSE_WEIGHTS.get(settings.embedding.model, DENSE_WEIGHT)
-    weight = full * (1 if QUESTION.search(query.text) and not query.is_long else OTHER_FORM_DISCOUNT)
-    return weight / (weight + 1 - full)
+    return _discounted(full, 1 if QUESTION.search(query.text) and not query.is_long else OTHER_FORM_DISCOUNT)
+
+
+def _discounted(share: float, factor: float) -> float:
+    """The share of one of two parts, after it is multiplied by the factor."""
+    return share * factor / (share * factor + 1 - share)
 
 
 @dataclass(frozen=True)
@@ -121,7 +127,8 @@ class Ranker:
     def _fuse(self, among: Selection, depth: int) -> Fusion:
         matches, all_keywords = self._best(self.keywords if self.keywords.indices else None, among, depth)
         keywords = _scaled(matches, 0 if all_keywords else min(matches.values()))
-        self._locate(_first(keywords, POOL))
+        self._locate(pool := _first(keywords, POOL))
+        norms = sum(is_norm(self._places.get(point, {})) for point in pool) / max(len(pool), 1)
         vector = self.dense()
         cosines, all_dense = self._best(vector, among, depth)
         floor = min(cosines.values(), default=0)
@@ -130,7 +137,8 @@ class Ranker:
             # Either far from the query, or still waiting for a dense vector, which is not their fault.
             pending = self.store.without_dense(sorted(unmeasured))
         dense = _scaled(cosines, floor)
-        weight = self.dense_weight if dense and keywords else float(bool(dense))
+        weight = _discounted(self.dense_weight, 1 - NORMS_DISCOUNT * norms) if keywords else 1
+        weight = weight if dense else 0
         scores = {
             point: weight * dense.get(point, 0) + (1 - weight) * keywords.get(point, 0)
             for point in dense.keys() | keywords.keys()

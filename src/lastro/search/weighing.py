@@ -16,11 +16,13 @@ from lastro.settings import Settings
 LONG_TERMS = 20
 ASKED_WEIGHT = 3.0
 # A statute's own words for what a person means are better evidence than the person's.
-ADDED_WEIGHT = 2.0
+ADDED_WEIGHT = 1.7
+# In a query of more words than this, the person's own say more, and a lay term is less of what is asked.
+TERSE_TERMS = 6
 # Each word of a wording of n words has that weight over n to this power.
 LENGTH_DAMPING = 0.25
 # In a long story, many of the glossary's terms are only incidents.
-ADDED_WEIGHT_IN_A_CASE = 1.0
+ADDED_WEIGHT_IN_A_CASE = 0.85
 # A closing sentence with no more terms than this, such as "Justifique sua resposta", asks nothing itself.
 _FEW_TERMS = 3
 # The court or the class of a citation, as in `REsp 1.234` and `Súmula 7/STJ`, is a name and not a lay term.
@@ -61,7 +63,7 @@ def weigh(text: str, settings: Settings) -> WeighedQuery:
     added = expansions(_BESIDE_A_NUMBER.sub(" . ", text), settings) if settings.search.glossary else []
     words = dict(weights)
     for one in added:
-        weight = ADDED_WEIGHT
+        weight = ADDED_WEIGHT * TERSE_TERMS / max(len(weights), TERSE_TERMS)
         if asked:
             weight = ADDED_WEIGHT_IN_A_CASE * (ASKED_WEIGHT if one.term in asked else 1)
         weight /= max(len(set(terms(one.wording))), 1) ** LENGTH_DAMPING
