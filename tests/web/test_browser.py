@@ -37,7 +37,7 @@ def test_a_lawyer_logs_in_and_works_by_keyboard_in_portuguese(office, monkeypatc
         tab.goto("/search?q=prazo")
         tab.keyboard.press("/")
         with tab.expect_navigation():
-            type_and_press("a anticrese fica assim")
+            type_and_press("anticrese")
         with tab.expect_navigation():
             tab.get_by_role("checkbox", name="Parecer").press("Space")
         expect(tab.get_by_role("checkbox", name="Parecer")).to_be_focused()
