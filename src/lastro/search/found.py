@@ -41,7 +41,7 @@ class Signs(NamedTuple):
     constant: float = 1
 
 
-# From logistic regressions, which `benchmarks/found.py --fit` repeats.
+# From logistic regressions on the questions that docs/benchmarks.md names.
 WEIGHTS = Signs(2.6, 2.84, 3.71, 1.04, 8.11, -6.25)
 WEIGHTS_WITHOUT_DENSE = Signs(2.56, 3.23, 5.48, 1.02, 0, -4.29)
 
