@@ -114,6 +114,7 @@ def test_a_book_goes_from_the_trigger_form_to_the_library_to_a_search_to_a_corre
     expect(pages.locator(".hit mark")).to_have_text("anticrese")
     pages.locator(".hit h2 a").click()
     expect(pages.locator(".unit")).to_contain_text(SCRIPT)
+    expect(pages.locator(".unit.sought")).to_be_focused()
 
     pages.get_by_text("Correct", exact=True).click()
     pages.get_by_label("Tags").fill("urgente")
