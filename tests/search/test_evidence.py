@@ -57,6 +57,14 @@ def test_a_citations_court_and_class_are_no_lay_terms(tmp_path):
     assert not weigh("Súmula 7 do STJ, Súmula 5/STJ e REsp nº 1.234", settings).added
 
 
+def test_a_text_with_the_very_term_comes_before_its_legal_wording(add, store, tmp_path):
+    add("law", "Os bancos de dados e cadastros relativos a consumidores são públicos.")
+    add("book", "Ter o nome sujo impede o consumidor de comprar a prazo.")
+    add("other", "O nome do fiador.")
+    hits = search(store, Settings(vault=tmp_path), "nome sujo", mode="keyword")
+    assert [hit.document for hit in hits] == ["book", "law", "other"]
+
+
 def test_a_later_part_of_an_article_brings_its_caput(add, store, settings):
     article = {"provision": ["lei-1:art-9", "lei-1"], "kind": "statute"}
     add("law", "Art. 9º São deveres do guarda.", 0, start=0, title="Art. 9º > caput e § 1º", **article)

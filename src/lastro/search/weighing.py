@@ -70,6 +70,10 @@ def weigh(text: str, settings: Settings) -> WeighedQuery:
         for phrase in phrases_of(one):
             _raise_to(words, phrase, weight)
             _raise_to(pairs, pairwise(phrase), PAIR_WEIGHT * weight)
+    legal = {term for one in added for term in terms(one.wording)}
+    if added and weights.keys() <= {term for one in added for term in terms(one.term)} - legal:
+        # Whoever types only a term that the law does not use wants first a text that has that very term.
+        _raise_to(words, weights, sum(words[term] for term in legal) / len(weights))
     return WeighedQuery(text, weights, added, keyword_vector(words, pairs), bool(asked))
 
 
