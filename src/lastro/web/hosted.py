@@ -18,7 +18,10 @@ from lastro.web.site import Site
 
 
 def hosted_app() -> FastAPI:
-    return create_app(Site(lambda: connected_settings(ROLES), AirflowGate(), DagRunner(), in_airflow=True))
+    site = Site(lambda: connected_settings(ROLES), AirflowGate(), DagRunner(), in_airflow=True)
+    # The first request is for the icon in Airflow's menu, so this starts before anyone opens a page.
+    site.read_ahead()
+    return create_app(site)
 
 
 class AirflowGate:

@@ -26,6 +26,7 @@ def serve(settings: Settings, host: str, port: int, announce: Callable[[str], No
     with _listener(host, port) as listener:
         name = f"[{host}]" if ":" in host else host
         announce(f"http://{name}:{listener.getsockname()[1]}")
+        app.state.site.read_ahead()
         # No access log: a page's address holds the query, which may name a client.
         config = uvicorn.Config(
             app, log_level="warning", access_log=False, timeout_graceful_shutdown=GRACE_SECONDS

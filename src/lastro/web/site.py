@@ -1,5 +1,6 @@
 """The state that a server's routes share, and the FastAPI dependencies that hand it to them."""
 
+import logging
 import threading
 import time
 from collections.abc import Callable
@@ -12,6 +13,7 @@ from starlette.exceptions import HTTPException
 from starlette.routing import BaseRoute
 
 from lastro.api import Index
+from lastro.errors import LastroError
 from lastro.folders import View
 from lastro.messages import Message
 from lastro.pipeline.engine.stamps import Stamp, stamp_of
@@ -24,6 +26,8 @@ from lastro.web.runs import Runner
 
 # Settings from Airflow's connections can change with no file to show it.
 RELOAD_SECONDS = 30
+
+log = logging.getLogger(__name__)
 
 
 class Site:
@@ -75,6 +79,21 @@ class Site:
     def worklist(self) -> Worklist:
         _ = self.settings
         return self._worklist
+
+    def read_ahead(self) -> threading.Thread:
+        """Starts reading what the pages list, so that a large vault's first visitor need not wait for it."""
+
+        def read() -> None:
+            try:
+                self.library.shelves()
+                self.worklist.flags()
+                self.worklist.sealed()
+            except (LastroError, OSError) as error:
+                log.debug("Left to the page that meets it: %s", error)
+
+        thread = threading.Thread(target=read, name="read-ahead", daemon=True)
+        thread.start()
+        return thread
 
     def close(self) -> None:
         if index := self._index:

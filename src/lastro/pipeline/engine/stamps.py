@@ -45,6 +45,11 @@ def stamp_of(files: Iterable[str | Path] = (), folders: Iterable[str | Path] = (
     return Stamp(hashlib.sha256(ascii(rows).encode()).hexdigest()[:32], max(times, default=0))
 
 
+def states_of(files: Iterable[str]) -> list[_Row]:
+    """What a stamp digests. It is quicker to take, for a caller that compares thousands in memory."""
+    return list(map(_row, files))
+
+
 def clock_of(marker: Path) -> int:
     """Touches `marker` and returns its modification time: the file system's current time, in nanoseconds.
 

@@ -1,6 +1,7 @@
 """Lists a vault of thousands of documents in the time of a small one, by reading only what has changed."""
 
 import os
+import threading
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -16,7 +17,7 @@ from lastro.llm.costs import CALLS_LOG
 from lastro.messages import message_of
 from lastro.model import Kind
 from lastro.pipeline.engine.past_failures import RUNS_LOG
-from lastro.pipeline.engine.stamps import SECOND, Stamp, stamp_of
+from lastro.pipeline.engine.stamps import SECOND, Stamp, stamp_of, states_of
 from lastro.pipeline.engine.workspace import Workspace
 from lastro.pipeline.review.flags import Flag, flags_of, may_be_flagged
 from lastro.pipeline.sources.discovery import discover
@@ -130,7 +131,7 @@ class Library:
         )
         self._listing = VaultCache(self._read_listing)
         self._all_flags = VaultCache(self._read_all_flags)
-        self._shelves = VaultCache(self._read_shelves)
+        self._shelves = VaultCache(self._read_shelves, reads_manifests=False)
         self._exports = VaultCache(self._read_exports)
 
     def listing(self) -> Listing:
@@ -159,7 +160,8 @@ class Library:
         return counts
 
     def shelves(self) -> Shelves:
-        return self._shelves.get(Vault(self._settings))
+        (folders, files), known = self._shelves.get(Vault(self._settings)), self.listing().by_source
+        return Shelves(folders, [name for name in files if name not in known])
 
     def exports(self) -> list[ExportStatus]:
         return self._exports.get(Vault(self._settings))
@@ -176,9 +178,10 @@ class Library:
     def _read_all_flags(self, vault: Vault) -> tuple[tuple[list[Flag], list[str]], list[Path]]:
         return self.flags(card.slug for card in self.listing().cards if card.may_have_flags), []
 
-    def _read_shelves(self, vault: Vault) -> tuple[Shelves, list[Path]]:
+    def _read_shelves(self, vault: Vault) -> tuple[tuple[list[str], list[str]], list[Path]]:
+        """The usable folders, and all the files."""
         found = discover(vault, [vault.sources]).found if vault.sources.is_dir() else []
-        folders, known = _folders_in(vault.sources), self.listing().by_source
+        folders = _folders_in(vault.sources)
         books = {each.path for each in found if each.path.is_dir()}
 
         def within(paths: Iterable[Path]) -> list[str]:
@@ -188,9 +191,7 @@ class Library:
             each for each in folders[1:] if not (each in books or each.is_relative_to(vault.conversations))
         )
         files = within(each.path for each in found if each.path not in books)
-        return Shelves(
-            sorted(within(usable), key=fold), [name for name in files if name not in known]
-        ), folders
+        return (sorted(within(usable), key=fold), files), folders
 
     def _read_exports(self, vault: Vault) -> tuple[list[ExportStatus], list[Path]]:
         with Workspace(self._settings) as workspace:
@@ -207,17 +208,26 @@ class VaultCache(Generic[Made]):
     A manifest is always written by renaming a new file, so the time of their folder tells of them all.
     """
 
-    def __init__(self, make: Callable[[Vault], tuple[Made, list[Path]]]) -> None:
-        self._make = make
+    def __init__(
+        self, make: Callable[[Vault], tuple[Made, list[Path]]], reads_manifests: bool = True
+    ) -> None:
+        self._make, self._reads_manifests = make, reads_manifests
+        # So that requests which come together wait for one reading.
+        self._lock = threading.Lock()
         self._kept: tuple[Made, list[Path], Stamp] | None = None
 
     def get(self, vault: Vault) -> Made:
+        with self._lock:
+            return self._current(vault)
+
+    def _current(self, vault: Vault) -> Made:
         if (kept := self._kept) and stamp_of(kept[1]) == kept[2]:
             return kept[0]
         # What changed while it was read, or so shortly before that the next change may have the same time.
         recent = time.time_ns() - SECOND
         made, paths = self._make(vault)
-        stamp = stamp_of(paths := [vault.manifest_path("_").parent, *paths])
+        paths = [vault.manifest_path("_").parent, *paths] if self._reads_manifests else paths
+        stamp = stamp_of(paths)
         self._kept = (made, paths, stamp) if stamp.is_older_than(recent) else None
         return made
 
@@ -230,7 +240,7 @@ class _DocumentCache(Generic[Made]):
 
     def __init__(self, make: Callable[[Document], tuple[Made, list[Path]]]) -> None:
         self._make = make
-        self._kept: dict[str, tuple[Made, list[Path], tuple[Stamp, Stamp]]] = {}
+        self._kept: dict[str, tuple[Made, list[str], Sequence[object]]] = {}
         # How many times a document was read because its files had changed.
         self.readings = 0
 
@@ -249,13 +259,14 @@ class _DocumentCache(Generic[Made]):
         self._kept = {slug: kept for slug in slugs if (kept := self._kept.get(slug))}
 
     def _current(self, vault: Vault, slug: str) -> Made:
-        path = vault.manifest_path(slug)
-        stamp = stamp_of([path])  # first, so that a change while it is read shows next time
-        if (kept := self._kept.get(slug)) and (stamp, stamp_of(kept[1])) == kept[2]:
+        if (kept := self._kept.get(slug)) and states_of(kept[1]) == kept[2]:
             return kept[0]
+        manifest = [str(vault.manifest_path(slug))]
+        before = states_of(manifest)  # first, so that a change while it is read shows next time
         self.readings += bool(kept)
         made, files = self._make(Document(vault, vault.manifest(slug)))
-        self._kept[slug] = made, files, (stamp, stamp_of(files))
+        others = list(map(str, files))
+        self._kept[slug] = made, manifest + others, before + states_of(others)
         return made
 
 

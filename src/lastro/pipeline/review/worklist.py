@@ -8,7 +8,7 @@ from lastro.errors import InputError
 from lastro.messages import message_of
 from lastro.pipeline.engine.workspace import Workspace
 from lastro.pipeline.review.flags import Flag
-from lastro.pipeline.review.library import Library, VaultCache
+from lastro.pipeline.review.library import Card, Library, VaultCache
 from lastro.pipeline.views.withholding import Withholding
 from lastro.settings import Settings
 from lastro.vault.vault import Vault
@@ -27,6 +27,8 @@ class Worklist:
     def __init__(self, settings: Settings, library: Library) -> None:
         self._settings, self._library = settings, library
         self._sorted: tuple[list[Flag], dict[str, list[Flag]]] = [], {}
+        # Whether each says that it is sealed. A document that changes gets a new card.
+        self._says_sealed: dict[str, tuple[Card, bool]] = {}
         self._sealed = VaultCache(self._read_sealed)
 
     def flags(self) -> tuple[dict[str, list[Flag]], list[str]]:
@@ -41,15 +43,20 @@ class Worklist:
         return self._sealed.get(Vault(self._settings))
 
     def _read_sealed(self, vault: Vault) -> tuple[tuple[list[str], list[str]], list[Path]]:
-        slugs, errors = [], []
+        slugs, errors, says_sealed = [], [], {}
         with Workspace(self._settings) as workspace:
             state = workspace.state
             withholding = Withholding(self._settings, state=state)
-            for slug in (card.slug for card in self._library.listing().cards if not card.export):
+            for card in (card for card in self._library.listing().cards if not card.export):
+                if (known := self._says_sealed.get(card.slug)) and known[0] is card and not known[1]:
+                    says_sealed[card.slug] = known
+                    continue
                 try:
-                    for head in state.heads([slug]):
-                        if withholding.verdict(head) == "sealed" == withholding.reason(head):
-                            slugs.append(slug)
+                    for head in state.heads([card.slug]):
+                        says_sealed[card.slug] = card, (says := withholding.verdict(head) == "sealed")
+                        if says and withholding.reason(head) == "sealed":
+                            slugs.append(card.slug)
                 except InputError as error:
                     errors.append(message_of(error))
+        self._says_sealed = says_sealed
         return (slugs, list(dict.fromkeys(errors))), [vault.records / "choices.json"]
