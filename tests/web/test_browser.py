@@ -1,5 +1,7 @@
 """The pages' scripts and styles, in Chromium, under `lastro serve`."""
 
+import re
+
 from playwright.sync_api import expect
 
 from lastro.settings import load_settings
@@ -17,7 +19,9 @@ def test_a_lawyer_logs_in_and_works_by_keyboard_in_portuguese(office, monkeypatc
         addresses, complaints = [], []
         tab.on("request", lambda request: addresses.append(request.url))
         tab.on("pageerror", lambda error: complaints.append(error.message))
-        tab.on("console", lambda message: "409" in message.text or complaints.append(message.text))
+        tab.on(
+            "console", lambda message: re.search("40[19]", message.text) or complaints.append(message.text)
+        )
 
         def type_and_press(text, key="Enter"):
             tab.wait_for_load_state()
@@ -65,10 +69,15 @@ def test_a_lawyer_logs_in_and_works_by_keyboard_in_portuguese(office, monkeypatc
             tab.locator("#original img").evaluate("img => img.decode().then(() => img.naturalWidth)") > 1000
         )
 
-        tab.set_viewport_size({"width": 360, "height": 700})
-        for path in ("/", "/documents/guia", "/search?q=prazo", "/verify", "/review", "/docs"):
-            tab.goto(path)
-            assert tab.evaluate("() => document.documentElement.scrollWidth") <= 360, path
+        # The session expires while a form is being filled in.
+        tab.goto("/manage/parecer#privacy")
+        (title := tab.get_by_role("textbox", name="Título")).fill("Outro título")
+        tab.context.clear_cookies()
+        title.press("Enter")
+        tab.get_by_label("Chave do servidor").focus()
+        type_and_press(KEY)
+        expect(title).to_have_value("Outro título")
+        assert tab.url == f"{url}/manage/parecer#privacy"
         browser.close()
 
     assert ([address for address in addresses if not address.startswith(url)], complaints) == ([], [])

@@ -146,6 +146,25 @@ def test_a_book_goes_from_the_trigger_form_to_the_library_to_a_search_to_a_corre
     expect(pages.locator("#toast")).to_have_text("Erased for good.")
     assert sorted(user.status()) == ["nota", "parecer"]
 
+    follows_the_theme_and_the_session_of_airflow(tab, pages)
+
+
+def follows_the_theme_and_the_session_of_airflow(tab, pages):
+    tab.get_by_role("button", name="User").click()
+    tab.get_by_role("menuitem", name="Appearance").click()
+    tab.get_by_role("menuitemradio", name="Dark").click()
+    expect(pages.locator("html")).to_have_css("color-scheme", "dark")
+
+    tab.goto("/plugin/lastro/lastro/search?q=anticrese")
+    expect(pages.locator(".hit").first).to_be_visible()
+    tab.context.clear_cookies()
+    pages.get_by_role("link", name="Review", exact=True).click()
+    tab.locator("[name=username]").fill("admin")
+    tab.locator("[name=password]").fill(PASSWORDS["admin"])
+    tab.keyboard.press("Enter")
+    expect(pages.get_by_role("heading", level=1)).to_have_text("Review")
+    expect(pages.locator("html")).to_have_css("color-scheme", "dark")
+
 
 def test_loading_the_plugin_imports_nothing_of_the_app(tmp_path):
     code = "import sys, lastro_plugin; print([name for name in sys.modules if name.startswith('lastro.')])"

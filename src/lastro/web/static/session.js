@@ -1,11 +1,12 @@
 // Takes a person whose session has expired to the login, and puts back what they had typed when they return.
 
 const KEPT = "typed";
-const TYPED = "textarea, select, input:not([type=hidden], [type=password], [type=file])";
+// editing.js keeps the corrections, which have `data-seen`.
+const TYPED = ":is(textarea, select, input):not([type=hidden], [type=password], [type=file], [data-seen])";
 
 // A page's address leads to the login and back. In Airflow's frame that is Airflow's, which mirrors the frame's.
 export function logInAgain() {
-  const typed = controls().filter(isChanged).map((control) => [keyOf(control), stateOf(control)]);
+  const typed = controls().filter(isChanged).map((control) => [keyOf(control), control[stateIn(control)]]);
   // If this page only says that the session expired, the one before it may have kept something.
   if (typed.length) sessionStorage.setItem(KEPT, JSON.stringify({ path: location.pathname, typed }));
   top.location.reload();
@@ -17,20 +18,20 @@ function putBack() {
   if (kept?.path !== location.pathname) return;
   const typed = new Map(kept.typed);
   for (const control of controls()) {
-    const state = typed.get(keyOf(control));
-    if (!state) continue;
-    control[isTicked(control) ? "checked" : "value"] = state.value;
-    // With the version that was on screen, so that a change made meanwhile is not overwritten.
-    if (state.seen) control.dataset.seen = state.seen;
-    for (let fold = control.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
-    control.dispatchEvent(new Event("input", { bubbles: true }));
+    if (typed.has(keyOf(control))) restore(control, typed.get(keyOf(control)));
   }
+}
+
+function restore(control, state) {
+  control[stateIn(control)] = state;
+  for (let fold = control.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
+  control.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
 // A form with `autocomplete="off"` holds what must not reach the browser's disk, such as a client's draft.
 const controls = () => [...document.querySelectorAll(TYPED)].filter(({ form }) => form && form.autocomplete !== "off");
 const isTicked = ({ type }) => type === "checkbox" || type === "radio";
-const stateOf = (control) => ({ value: isTicked(control) ? control.checked : control.value, seen: control.dataset.seen });
+const stateIn = (control) => (isTicked(control) ? "checked" : "value");
 
 function isChanged(control) {
   if (control.options) return control.selectedIndex !== Math.max([...control.options].findIndex((each) => each.defaultSelected), 0);
