@@ -8,14 +8,20 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from uuid import uuid4
 
-from filelock import FileLock, Timeout
+from filelock import BaseFileLock, FileLock, Timeout
 
 FOLDER = "at-work"
 
 
+def entry_lock(derived: Path) -> BaseFileLock:
+    """While it is held with the vault's lock, no work starts. Unlike that one, no ingest holds it."""
+    derived.mkdir(parents=True, exist_ok=True)
+    return FileLock(derived / f"{FOLDER}.lock")
+
+
 @contextmanager
 def at_work(derived: Path) -> Iterator[None]:
-    """Marks this run as active. Enter it with the vault locked, so none starts while another has the lock."""
+    """Marks this run as active. Enter it with the vault's lock or with `entry_lock`."""
     path = derived / FOLDER / uuid4().hex
     path.parent.mkdir(exist_ok=True)
     try:
@@ -27,7 +33,7 @@ def at_work(derived: Path) -> Iterator[None]:
 
 
 def others_at_work(derived: Path) -> bool:
-    """Whether any run is active. It deletes dead runs' lock files. The caller holds the vault's lock."""
+    """Whether any run is active. It deletes dead runs' lock files. The caller holds both locks."""
     for path in (derived / FOLDER).glob("*"):
         try:
             with FileLock(path, timeout=0):

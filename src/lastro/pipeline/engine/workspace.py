@@ -22,7 +22,7 @@ from lastro.stores import VectorStore, open_store
 from lastro.stores.graph import GraphStore, open_graph
 from lastro.stores.ownership import ForeignStoreError
 from lastro.vault.documents import Document
-from lastro.vault.presence import at_work
+from lastro.vault.presence import at_work, entry_lock
 from lastro.vault.vault import Vault
 
 if TYPE_CHECKING:
@@ -214,8 +214,10 @@ def holding_off_erasure(settings: Settings) -> Iterator[None]:
     """Makes any erasure wait until the block ends.
 
     Use it around work that saves LLM replies about the vault's documents and otherwise takes no lock.
+    It waits for an erasure that has begun, and for no other run.
     """
-    with Workspace(settings) as workspace:
-        with workspace.vault.locked():
-            pass
-        yield
+    with ExitStack() as working:
+        with entry_lock(settings.derived):
+            working.enter_context(at_work(settings.derived))
+        with Workspace(settings):  # which completes an interrupted erasure
+            yield

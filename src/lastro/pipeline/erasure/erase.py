@@ -16,7 +16,7 @@ from lastro.pipeline.sources.erasure_record import save_record
 from lastro.pipeline.sources.housekeeping import put_back
 from lastro.settings import Settings
 from lastro.vault.documents import Document
-from lastro.vault.presence import others_at_work
+from lastro.vault.presence import entry_lock, others_at_work
 
 POLL_SECONDS = 0.5
 
@@ -78,7 +78,7 @@ def _alone(workspace: Workspace) -> Iterator[None]:
     """
     vault, told = workspace.vault, False
     while True:
-        with vault.locked():
+        with vault.locked(), entry_lock(vault.derived):
             if not others_at_work(vault.derived):
                 yield
                 return

@@ -34,7 +34,7 @@ from lastro.settings import Settings
 from lastro.stages import AFTER_READING, LAST, load
 from lastro.vault.folders import folders_of
 from lastro.vault.manifest import Manifest
-from lastro.vault.presence import others_at_work
+from lastro.vault.presence import entry_lock, others_at_work
 from lastro.vault.vault import Vault
 
 # `deleted` means that its file left `sources/`.
@@ -218,7 +218,7 @@ def erase(settings: Settings, name: str, agreed: Preview, by: str | None) -> Rep
     """Refuses rather than wait for the runs that are at work, which may take hours."""
     vault = Vault(settings)
     require_free(vault)
-    with vault.locked():
+    with vault.locked(), entry_lock(vault.derived):
         if others_at_work(vault.derived):
             raise ConflictError(Message("library.busy"))
     return erasing.erase(settings, [name], agreed, by)[1]
