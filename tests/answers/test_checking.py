@@ -34,6 +34,7 @@ def check(tmp_path_factory):
 
     def evidence(number, text, label):
         fields = {"provision": [f"lei-8078:art-{number}"] if number in ARTICLES else []}
+        fields["kind"] = {1: "contract", 2: "decision"}.get(number, "statute")
         hit = Hit("a", "a.md", "", text, text, 1, [3, 4], 100, 100 + len(text), fields)
         return Evidence(Source(number, hit), label, str, page_starts=[PageStart(0, 3), PageStart(200, 4)])
 
@@ -61,6 +62,8 @@ def check(tmp_path_factory):
         (42, REFUND, "Quem é cobrado em quantia indevida recebe em dobro (art. 42, parágrafo único)."),
         (91, "poderão propor ação civil coletiva", "Os indicados no art. 82 podem propor a ação coletiva."),
         (1, RENT, "O aluguel do galpão, de dois mil e quinhentos reais, vence no 5º dia útil."),
+        (1, "aluguel de R$ 2.500,00", "O aluguel é de R$ 2.500,00."),
+        (2, SALARY, "Pela jurisprudência, o banco não pode reter o salário."),
         (2, SALARY, "Para a Segunda Turma do Superior Tribunal de Justiça, o banco não retém o salário."),
         (2, SALARY, "No REsp 1.583.083, de 2017, vedou-se ao banco reter o salário, pela Súmula 297."),
     ],
@@ -112,6 +115,11 @@ def test_an_honest_statement_passes_however_it_is_worded(check, source, quote, t
         (49, WITHDRAWAL, "O consumidor pode desistir (art. 18 do CDC).", "citation_not_in_sources"),
         (49, WITHDRAWAL, "O consumidor pode desistir (art. 49 da CLT).", "citation_not_in_sources"),
         (49, WITHDRAWAL, "O consumidor pode desistir (REsp 1.234.567/SP).", "citation_not_in_sources"),
+        (26, PERISHABLE, "Produtos não duráveis: 30 dias (art. 26, II).", "citation_not_in_sources"),
+        (49, WITHDRAWAL, "O consumidor pode desistir em uma quinzena.", "figure_not_quoted"),
+        (49, WITHDRAWAL, "É vedado ao consumidor desistir do contrato.", "negation_differs"),
+        (49, WITHDRAWAL, "Pela jurisprudência, o consumidor pode desistir.", "name_not_in_sources"),
+        (49, "Art. 49. O consumidor pode", "O consumidor pode tudo.", "quotation_too_short"),
         (2, SALARY, "Para o STF, o banco não pode reter o salário.", "name_not_in_sources"),
         (2, SALARY, "Para a Terceira Turma, o banco não pode reter o salário.", "name_not_in_sources"),
         (49, WITHDRAWAL, "Tartuce ensina que o consumidor pode desistir.", "name_not_in_sources"),

@@ -17,6 +17,7 @@ from lastro.citations.find.courts import courts_between
 from lastro.citations.ids import SEPARATOR, UNKNOWN_LAW
 from lastro.citations.law_names import LawNames
 from lastro.citations.quotations.words import LAW, Word, words_in
+from lastro.citations.series import SERIES
 from lastro.coverage.quotes import quote_span
 from lastro.llm.jobs import Json
 from lastro.messages import Message, about
@@ -31,6 +32,7 @@ _QUOTED = re.compile(r"[“\"«„]([^“”\"«»„]+)(?:[”\"»“]|$)|(?<!\
 _ADDRESS = re.compile(r"(?i)(?:://|www\.|\]\(|</?[a-z])\S*|\.(?:com|org|net|br)\b\S*")
 # The model's own marks, which would pass for those that the answer gives.
 _MARK = re.compile(r"(?i) ?[\[(](?:fontes? )\d[\d, e]{0,20}[\])]| ?\[\d[\d, ]{0,20}\]")
+_AUTHORITY = re.compile(r"\b(jurisprud|doutrin|precedente|tribuna(?=is))\w*")
 _ROMAN = re.compile(r"[ivxlc]+")
 # Lawyers write these with a capital, and they name nobody in particular.
 _COMMON_NOUNS = re.compile(
@@ -74,9 +76,10 @@ class Checker:
         quoted = "\n\n".join(each.text for each in quotations)
         known = "\n\n".join(part for source in sources for part in (source.heading, source.text))
         _check_quoted_spans(text, sources)
-        citations = self._citations(text, sources)
+        citations = self._citations(text, sources, quotations)
         self._check_figures(text, quoted, sources, citations)
         self._check_names(text, known, citations)
+        _check_authorities(text, known, sources)
         own = content_terms(text)
         if len(own & content_terms(quoted)) < min(FEWEST_SHARED_TERMS, max(len(own), 1)):
             raise StatementError(Message("answers.unrelated"))
@@ -84,6 +87,9 @@ class Checker:
             raise StatementError(Message("answers.negation_differs"))
         warnings = [warning for quotation in quotations for warning in quotation.warnings]
         warnings += [about(each.text, each.reason) for each in citations if each.is_flagged]
+        hits = (each.source.hit for each in sources)
+        if len({hit.document for hit in hits if hit.metadata.get("kind") == "contract"}) > 1:
+            warnings.append(Message("answers.several_contracts"))
         return Statement(text, quotations, [c.to_json() for c in citations], list(dict.fromkeys(warnings)))
 
     def _quotations(self, statement: str, quotes: Sequence[Json]) -> list[Quotation]:
@@ -102,10 +108,12 @@ class Checker:
             quotations += [source.quotation(*span) for span in spans]
         return quotations
 
-    def _citations(self, text: str, sources: Sequence[Evidence]) -> Sequence[Citation]:
+    def _citations(
+        self, text: str, sources: Sequence[Evidence], quotations: Sequence[Quotation]
+    ) -> Sequence[Citation]:
         """A real citation that the sources neither are nor cite would lend them another's authority."""
         citations = self._verify(text)
-        held = [id for source in sources for id in self._ids_of(source)] if citations else []
+        held = [id for source in sources for id in self._ids_of(source, quotations)] if citations else []
         for citation in citations:
             if citation.verdict == "invalid" or citation.suspect:
                 raise StatementError(Message("answers.citation_refuted"), citation.text)
@@ -113,12 +121,19 @@ class Checker:
                 raise StatementError(Message("answers.citation_not_in_sources"), citation.text)
         return citations
 
-    def _ids_of(self, source: Evidence) -> Iterator[str]:
-        """What a source is, with each part that it shows, and what it cites."""
+    def _ids_of(self, source: Evidence, quotations: Sequence[Quotation]) -> Iterator[str]:
+        """What a source is, with each part of it that is quoted, and what it cites."""
         fields = source.source.hit.metadata
         own = [*fields.get("provision", ())[:1], *(each.id for each in self._verify(source.heading))]
         # The later units of a long article open with a paragraph, and the first line is taken for the caput.
-        parts = [part.id or "caput" for part in parts_of(f"caput\n{source.text}")]
+        text = f"caput\n{source.text}"
+        quoted = [each.text for each in quotations if each.source == source.source.number]
+        spans = [found.span() for each in quoted for found in re.finditer(re.escape(each), text)]
+        parts = [
+            part.id or "caput"
+            for part in parts_of(text)
+            if any(start < part.end and part.start < end for start, end in spans)
+        ]
         yield from own
         yield from (f"{id}{SEPARATOR}{part}" for id in own for part in parts)
         # Those on record were read with the whole document, which tells the law of a bare `art. 82`.
@@ -175,6 +190,18 @@ def _check_quoted_spans(text: str, sources: Sequence[Evidence]) -> None:
         words = marked[1] or marked[2]
         if not any(quote_span(words, part) for each in sources for part in (each.text, each.heading)):
             raise StatementError(Message("answers.quotation_not_found"), words)
+
+
+def _check_authorities(text: str, known: str, sources: Sequence[Evidence]) -> None:
+    """A statute or a contract does not tell what the courts or the writers hold."""
+    about = [each.source.hit.metadata for each in sources]
+    if any(one.get("kind") not in ("statute", "contract") for one in about):
+        return
+    if any(id.startswith(SERIES) for one in about for id in one.get("provision", ())):
+        return
+    for authority in _AUTHORITY.finditer(fold(text)):
+        if authority[1] not in fold(known):
+            raise StatementError(Message("answers.name_not_in_sources"), text[slice(*authority.span())])
 
 
 def _is_name(text: str, word: Word) -> bool:

@@ -18,6 +18,23 @@ _UNITS = {
     for spelling in spellings.split("|")
 }
 _MULTIPLES = frozenset(("metade", "dobro", "triplo", "quadruplo", "quintuplo", "decuplo"))
+# Deadlines that are written with no number.
+_PERIODS = {
+    word: (value, unit)
+    for words, value, unit in (
+        ("quinquidio", "5", "dia"),
+        ("decendio", "10", "dia"),
+        ("quinzena quinzenal", "15", "dia"),
+        ("bimestre bimestral", "2", "mes"),
+        ("trimestre trimestral", "3", "mes"),
+        ("semestre semestral", "6", "mes"),
+        ("bienio bienal", "2", "ano"),
+        ("trienio trienal", "3", "ano"),
+        ("quinquenio quinquenal", "5", "ano"),
+        ("decada decenio decenal", "10", "ano"),
+    )
+    for word in words.split()
+}
 # A number after one of these names a place in a text, and measures nothing.
 _LABELS = frozenset(("artigo", "paragrafo", "inciso", "clausula", "clausulas", "item", "itens", "capitulo"))
 # These are also an article, or a common word: `segundo a lei`, `um terceiro`.
@@ -38,6 +55,8 @@ def figures_in(text: str, words: Sequence[Word]) -> Iterator[Figure]:
         written = text[word.start : word.end]
         if word.key in _MULTIPLES or (word.key in MONTHS and written.lower() != "marco"):
             yield Figure(word.key, "", written)
+        elif word.key in _PERIODS:
+            yield Figure(*_PERIODS[word.key], written)
         elif word.key[0].isdigit():
             unit = _unit(text, words, index)
             if unit or not _ALSO_A_WORD.fullmatch(fold(written)) or _is_denominator(words, index):

@@ -31,6 +31,9 @@ _BARE_NO = re.compile(r"^nao[.,;:!]")
 _PARAGRAPH_BREAK = re.compile(r"\n\s*\n|\n(?=[|#>*-])|(?<=[;:])\n")
 _HEADING = re.compile(r"(?m)^#{1,6} .*")
 _NOTE = re.compile(r"\s*\([^()]*\)")
+# These count as words in `O aluguel é de R$ 900`. The number of `Art. 49` does not.
+_AMOUNT = re.compile(r"R\$|%|(?<=[a-zà-ú$] )\d")
+_ALLOWS = re.compile(r"pode(?:m|ra|rao)?|licito|facultado|permitido")
 _WORD = re.compile(r"[^\W_]+")
 # From the outermost.
 _LEVELS = ("paragraph", "subclause", "inciso", "alinea", "item")
@@ -56,7 +59,7 @@ def locate(quote: str, text: str) -> Located:
     leads = _lead_ins(text, paragraphs, opening)
     body = _HEADING.sub(lambda line: " " * len(line[0]), text)[start:end]
     is_whole_item = bool(leads) and len(content_terms(body)) >= len(content_terms(text[opening:closing])) > 0
-    if len(content_terms(body)) < FEWEST_TERMS and not is_whole_item:
+    if len(content_terms(body)) + len(_AMOUNT.findall(body)) < FEWEST_TERMS and not is_whole_item:
         raise StatementError(Message("answers.quotation_too_short"), quote)
     folded = fold(text)
     if NEGATIONS.intersection(_WORD.findall(folded, opening, start)[-1:]):
@@ -69,7 +72,7 @@ def locate(quote: str, text: str) -> Located:
 
 
 def content_terms(text: str) -> set[str]:
-    return {term for term in terms(text) if len(term) > 2 and term.isalpha() and term != "art"}
+    return {term for term in terms(text) if len(term) > 2 and term.isalpha() and term != "artig"}
 
 
 def denies(text: str) -> bool:
@@ -77,9 +80,19 @@ def denies(text: str) -> bool:
 
 
 def reverses(statement: str, quoted: str) -> bool:
-    """Whether one says `não` of words that the other simply affirms."""
+    """Whether one denies words that the other simply affirms."""
     statement = _BARE_NO.sub("", fold(statement))
-    return _affirms_denied(statement, quoted) or _affirms_denied(quoted, statement)
+    is_reversed = _affirms_denied(statement, quoted) or _affirms_denied(quoted, statement)
+    return is_reversed or _forbids_allowed(statement, quoted)
+
+
+def _forbids_allowed(statement: str, quoted: str) -> bool:
+    """`É vedado ao consumidor desistir`, of a quotation by which he `pode desistir`."""
+    words, others = _WORD.findall(statement), _WORD.findall(fold(quoted))
+    allowed = ([verb] for word, verb in pairwise(others) if _ALLOWS.fullmatch(word) and verb.endswith("r"))
+    return not denies(quoted) and any(
+        _polarities(verb, words) == {False} for verb in allowed if verb != ["ser"]
+    )
 
 
 def _affirms_denied(affirming: str, denying: str) -> bool:
