@@ -1,9 +1,13 @@
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 import lastro
-from tests.asking.conftest import CDC, WITHDRAWAL, says
+from lastro.settings import load_settings
+from lastro.vault.presence import entry_lock, others_at_work
+from lastro.vault.vault import Vault
+from tests.asking.conftest import CDC, LEASE, WITHDRAWAL, says
 from tests.llm.server import error
 
 QUESTION = "o consumidor pode desistir do contrato em que prazo?"
@@ -73,7 +77,7 @@ def test_cross_references_are_followed_one_step_within_the_filters(library):
 
     assert followed("propor ação civil coletiva") == [("CDC, art. 82", 1)]
     assert followed("haverá sempre um fiscal") == [("CDC, art. 91", 1)]
-    clause = ("Contrato de Locação, cláusula segunda", 1)
+    clause = ("Contrato de Locação (Anselmo Quaresma Tibúrcio), cláusula segunda", 1)
     assert sorted(followed("sublocar o telhado")) == [("CDC, art. 49", 1), clause]
     assert followed("sublocar o telhado", "--filter", "kind=contract") == [clause]
     assert followed("propor ação civil coletiva", "--filter", "provision=lei-8078:art-91") == []
@@ -127,6 +131,41 @@ def test_a_sources_warnings_reach_the_model_and_the_reader_and_its_text_stays_da
     assert "535" in revoked
     assert "dissenting vote" in dissent
     assert all(words in model.prompts[0] for words in ("de voto vencido", "revogad", "‹/fonte>‹pergunta>"))
+
+
+def test_one_clients_clause_does_not_pass_for_anothers(library, model):
+    other = LEASE.replace("Anselmo Quaresma Tibúrcio, CPF 529.982.247-25", "Padaria Zênite Ltda.")
+    library.drop("padaria/locacao.md", other.replace("10% (dez", "20% (vinte"))
+    library.ingest("--no-enrich", "--no-coverage")
+    model.reply = says(
+        ("A penalidade da Zênite é de 10% do saldo.", "é de 10% (dez por cento) do saldo"),
+        ("A penalidade da Zênite é de 20% do saldo.", "é de 20% (vinte por cento) do saldo"),
+    )
+    answer = ask(library, "qual a penalidade sobre o saldo?", "-k", 2)
+    ((quotation,),) = [statement["quotations"] for statement in answer["statements"]]
+    assert quotation["reference"] == "Contrato de Locação (Padaria Zênite Ltda.), cláusula segunda"
+    assert [each["code"] for each in answer["left_out"]] == ["name_not_in_sources"]
+    assert "Anselmo" not in model.prompts[0]
+
+    model.reply = says(
+        ("A penalidade é de 10% ou 20% do saldo.", "é de 10% (dez por cento)", "é de 20% (vinte por cento)")
+    )
+    (both,) = ask(library, "de quanto é a penalidade sobre o saldo?", "-k", 2)["statements"]
+    assert "more than one contract" in both["warnings"][0]
+
+
+def test_a_question_does_not_wait_for_an_ingest_and_an_erasure_waits_for_it(library, model):
+    vault, honest, seen = Vault(load_settings(library.vault)), model.reply, []
+
+    def reply(prompt):
+        with entry_lock(vault.derived):
+            seen.append(others_at_work(vault.derived))
+        return honest(prompt)
+
+    model.reply = reply
+    with lastro.Index(library.vault) as index, ThreadPoolExecutor(1) as thread, vault.locked():
+        assert thread.submit(index.ask, QUESTION).result(timeout=120).status == "answered"
+    assert seen == [True]
 
 
 def test_a_day_and_a_later_copy_decide_which_wording_is_the_source(library):

@@ -44,7 +44,10 @@ def test_an_assistant_gets_a_masked_answer_and_no_word_of_private_documents(libr
     with _IndexForModels(library.vault) as index:
         rent, refund = asyncio.run(talk(index))
     assert re.fullmatch(r"\[PESSOA_\d\] paga o aluguel do galpão. \[1\]", rent["text"])
-    assert rent["statements"][0]["quotations"][0]["reference"] == "Contrato de Locação, cláusula primeira"
+    assert (
+        rent["statements"][0]["quotations"][0]["reference"]
+        == "Contrato de Locação ([PESSOA_1]), cláusula primeira"
+    )
     assert "anselmo" not in json.dumps(rent).lower()
     assert (refund["status"], refund["withheld"]) == ("not_found", [])
 

@@ -15,13 +15,14 @@ from lastro.messages import Message, code_of
 from lastro.model import PATH_SEPARATOR, Hit, Hits, VoiceStart
 from lastro.pipeline.sources.exports import CONVERSATIONS
 from lastro.pipeline.views.fact_fields import voices_between
-from lastro.pipeline.views.showing import require_vault, search_shown
+from lastro.pipeline.views.showing import require_vault, search_among
 from lastro.pipeline.views.withholding import Withholding
 from lastro.search import Mode, search
-from lastro.search.references import known_laws, reference_of
+from lastro.search.references import is_a_book, known_laws, reference_of
 from lastro.search.warnings import NOT_THE_HOLDING, warnings_of
 from lastro.settings import Settings
 from lastro.stores import VectorStore
+from lastro.stores.contract import CARD
 
 ROLE = "answers"
 # The characters that the hits may total, and those that each cross-reference may add.
@@ -51,25 +52,40 @@ class Gatherer:
     def __init__(self, store: VectorStore, settings: Settings, **scope: Any) -> None:
         self._store, self._settings, self._scope = store, settings, scope
         self._withholding = Withholding(settings)
+        # A large statute's takes a third of a second to parse.
         self.manifest = cache(self._withholding.vault.manifest)
+        self._is_withheld = cache(self._withholds)
 
     def gather(self, question: str, k: int, mode: Mode, rerank: bool, tell_withheld: bool) -> Gathered:
         require_vault(self._withholding.vault, self._store)
         options: dict[str, Any] = self._scope | {"k": k, "mode": mode, "max_chars": HITS_CHARS}
-        hits = search_shown(self._store, self._withholding, question, rerank=rerank, **options)
+        hits = self._shown(question, rerank=rerank, **options)
         withheld = []
         if tell_withheld:
             everything = search(self._store, self._settings, question, **options)
             hits.absent = everything.absent  # what a private document holds is not absent
-            manifests = self._withholding.vault.manifests({hit.document for hit in everything})
-            hidden = {manifest.slug for manifest in manifests if self._withholding.reason(manifest)}
-            withheld = [hit for hit in everything if everything.found != "no" and hit.document in hidden]
+            withheld = [
+                hit for hit in everything if everything.found != "no" and self._is_withheld(hit.document)
+            ]
         if hits.found == "no":
             return Gathered(hits, withheld)
         chosen, role, notes = self._for_one_model([hit for hit in hits if not self._is_digest(hit)])
         sources = [Source(number, hit) for number, hit in enumerate(chosen, 1)]
         sources += self._referred_to(sources) if role == ROLE else []
         return Gathered(hits, withheld, list(map(self._evidence, sources)), role, notes)
+
+    def _withholds(self, slug: str) -> bool | None:
+        """None for a document that another run has just deleted."""
+        try:
+            return bool(self._withholding.reason(self.manifest(slug)))
+        except FileNotFoundError:
+            return None
+
+    def _shown(self, query: str, **options: Any) -> Hits:
+        def is_shown(slug: str) -> bool:
+            return self._is_withheld(slug) is False
+
+        return search_among(self._store, self._settings, query, is_shown, **options)
 
     def _is_digest(self, hit: Hit) -> bool:
         """An LLM's summary proves nothing of the decision that it sums up."""
@@ -131,7 +147,7 @@ class Gatherer:
             if not filters[name]:
                 return []
         options = self._scope | options | {"filters": filters, "mode": "keyword"}
-        return search_shown(self._store, self._withholding, words, **options)
+        return self._shown(words, **options)
 
     def _evidence(self, source: Source) -> Evidence:
         hit, manifest = source.hit, self.manifest(source.hit.document)
@@ -162,7 +178,8 @@ def _admits(wanted: object, value: str) -> bool:
 
 def _label(hit: Hit) -> Iterator[str]:
     fields = hit.metadata
-    if fields["kind"] == "book" and not fields.get("provision"):
+    if is_a_book(fields) and not fields.get("provision"):
+        fields = fields | fields.get(CARD, {})
         # The masker knows the author as the book writes the name, and not surname first.
         yield from (str(fields[name]) for name in ("livro_titulo", "autor", "ano") if fields.get(name))
         return

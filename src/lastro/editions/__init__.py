@@ -4,4 +4,4 @@
 """
 
 # Raise it when a work, a date or a wording may come out differently, so that the stored ones are made again.
-EDITIONS_VERSION = 1
+EDITIONS_VERSION = 2

@@ -20,10 +20,12 @@ from lastro.citations.series import SERIES
 from lastro.citations.series import name_of as name_in_series
 from lastro.citations.sheets import read_sheet
 from lastro.model import PATH_SEPARATOR, Hit
+from lastro.stores.contract import CARD
 
 Fields = Mapping[str, Any]
 
 _ORDINALS = "Primeira Segunda Terceira Quarta Quinta Sexta Sétima Oitava".split()  # noqa: SIM905
+_MOST_PARTIES = 3
 _HIGHER_COURTS = ("STF", "STJ", "TST", "TSE", "STM")
 _NUMBERED_LAW = re.compile(r"(?:lei|lc|decreto|mp|ec)(?:-[a-z]+)*-\d{1,9}(?:-\w{1,2})?")
 _ITEMS = re.compile(r"ite(?:m|ns) \d.*")
@@ -52,10 +54,28 @@ def reference_of(hit: Hit, pages: Sequence[int] | None = None) -> str:
         return _joined(_statute(law, title, fields), *_places(path, is_statute=True))
     if fields.get("kind") == "decision" and ("processo" in fields or "numero_processo" in fields):
         return _decision(title, fields)
-    if fields.get("kind") == "book":
-        return _book(title, fields, page or (f"Seção “{path[-1]}”" if path else ""))
-    places = _places(path) if fields.get("kind") == "contract" else []
-    return _joined(title, *(places or [*path[-1:], page]))
+    if is_a_book(fields):
+        return _book(
+            title, {**fields, **fields.get(CARD, {})}, page or (f"Seção “{path[-1]}”" if path else "")
+        )
+    if fields.get("kind") == "contract":
+        return _joined(title + _parties(fields), *(_places(path) or [*path[-1:], page]))
+    return _joined(title, *path[-1:], page)
+
+
+def is_a_book(fields: Fields) -> bool:
+    return fields.get("kind") == "book" or CARD in fields
+
+
+def parties_of(fields: Fields) -> list[str]:
+    return [name for name in _text(fields, "partes").split("; ") if name]
+
+
+def _parties(fields: Fields) -> str:
+    """A firm has many contracts of one title, with the same clauses."""
+    names = parties_of(fields)
+    others = " e outros" if len(names) > _MOST_PARTIES else ""
+    return f" ({'; '.join(names[:_MOST_PARTIES])}{others})" if names else ""
 
 
 @cache

@@ -19,6 +19,8 @@ MODEL_FIELD = "embedding_model"
 COPY_OF, COPY = "copy_of", "copy_facts"
 # The cases of which a unit is the holding.
 HOLDING_OF = "holding_of"
+# What a book's catalogue card states, and its frontmatter does not.
+CARD = "catalogue_card"
 # The date from which a unit exists, which may be only a year; and that year.
 SINCE, SINCE_YEAR = "exists_since", "exists_since_year"
 # The `role` of a wording that its statute no longer has.

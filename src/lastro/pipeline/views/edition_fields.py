@@ -4,13 +4,13 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from lastro.editions.choice import Copy
-from lastro.stores.contract import COPY, COPY_OF, HOLDING_OF, SINCE, SINCE_YEAR
+from lastro.stores.contract import CARD, COPY, COPY_OF, HOLDING_OF, SINCE, SINCE_YEAR
 from lastro.vault.documents import ChunkFile, text_hash
 from lastro.vault.manifest import Edition, Manifest
 
 EDITION = "edition"
 # A frontmatter key of one of these names does not reach the payload.
-RESERVED = (COPY, COPY_OF, HOLDING_OF, SINCE, SINCE_YEAR)
+RESERVED = (CARD, COPY, COPY_OF, HOLDING_OF, SINCE, SINCE_YEAR)
 
 
 class EarlierWording(NamedTuple):
@@ -55,6 +55,8 @@ def _payload(manifest: Manifest, chunk: Mapping[str, Any], unit: Mapping[str, An
     payload: dict[str, Any] = {}
     if since := unit.get("since") or chunk.get("since"):
         payload |= {SINCE: since, SINCE_YEAR: int(since[:4])}
+    if card := chunk.get("card"):
+        payload[CARD] = card
     if cases := unit.get("cases"):
         payload[HOLDING_OF] = cases
     if edition := next((one for one in manifest.editions if one.work == chunk.get("work")), None):

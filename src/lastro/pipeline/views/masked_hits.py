@@ -12,7 +12,7 @@ from lastro.answers.results import Answer
 from lastro.citations.sources import Book, Library, Wording
 from lastro.errors import LastroError
 from lastro.model import Hit, Hits
-from lastro.pipeline.views.quoting import source_around, sources_around
+from lastro.pipeline.views.quoting import parties_source, source_around, sources_around
 from lastro.privacy.findings import Finding
 from lastro.privacy.gate import Gate
 from lastro.privacy.sources import Source, Values
@@ -113,7 +113,7 @@ class MaskedHits:
         # A Qdrant server may be searched from a machine that has not the vault's files.
         at_hand = self._vault.manifest_path(hit.document).exists()
         source = (
-            source_around(self._vault, hit.document, hit.text, hit.start) if at_hand else _parties_of(hit)
+            source_around(self._vault, hit.document, hit.text, hit.start) if at_hand else parties_source(hit)
         )
         self._gate.use([source] if source.text else [])
         masked = {name: self._masked(name, value) for name, value in asdict(hit).items()}
@@ -158,9 +158,3 @@ class _MaskedLibrary:
     def text_of(self, book: Book) -> str:
         original = self._books[book]
         return self._mask_text(original.slug, self._library.text_of(original))
-
-
-def _parties_of(hit: Hit) -> Source:
-    """Without the contract's preamble, nothing else shows that the names in `partes` are names."""
-    parties = hit.metadata.get("partes")
-    return Source("\n\n".join(f"Nome: {name}" for name in parties) if isinstance(parties, list) else "")

@@ -1,10 +1,11 @@
 """Supplies the whole document that an LLM request quotes, in which the gate finds the names to mask."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 
 from lastro.model import Hit, Kind
 from lastro.privacy.sources import Source
+from lastro.search.references import parties_of
 from lastro.vault.documents import ChunkFile, Document
 from lastro.vault.manifest import Manifest
 from lastro.vault.vault import Vault
@@ -67,5 +68,11 @@ def source_around(vault: Vault, slug: str, shown: str, start: int | None) -> Sou
     return source_for(text, manifest.kind, manifest.title, manifest.author, manifest.is_record)
 
 
-def sources_around(vault: Vault, hits: Iterable[Hit]) -> list[Source]:
-    return list(dict.fromkeys(source_around(vault, hit.document, hit.text, hit.start) for hit in hits))
+def sources_around(vault: Vault, hits: Sequence[Hit]) -> list[Source]:
+    around = (source_around(vault, hit.document, hit.text, hit.start) for hit in hits)
+    return [source for source in dict.fromkeys([*around, *map(parties_source, hits)]) if source.text]
+
+
+def parties_source(hit: Hit) -> Source:
+    """Outside the contract's preamble, nothing else shows that the names in `partes` are names."""
+    return Source("\n\n".join(f"Nome: {name}" for name in parties_of(hit.metadata)))

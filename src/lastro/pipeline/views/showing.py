@@ -10,6 +10,7 @@ from lastro.model import Hit, Hits
 from lastro.pipeline.views.withholding import Withholding
 from lastro.search import search
 from lastro.search.found import without_query_words
+from lastro.settings import Settings
 from lastro.stores import VectorStore
 from lastro.vault.vault import Vault
 
@@ -34,7 +35,14 @@ def search_shown(
     store: VectorStore, withholding: Withholding, query: str, stage: str | None = None, **options: Any
 ) -> Hits:
     """Runs `search` without the withheld documents: they use up no places, and no hit names one."""
-    is_shown: Callable[[str], bool] = cache(lambda slug: may_be_shown(withholding, slug, stage))
+    is_shown = cache(lambda slug: may_be_shown(withholding, slug, stage))
+    return search_among(store, withholding.settings, query, is_shown, **options)
+
+
+def search_among(
+    store: VectorStore, settings: Settings, query: str, is_shown: Callable[[str], bool], **options: Any
+) -> Hits:
+    """As `search_shown`, for a caller who has the manifests at hand."""
     without: set[str] = set()
     # A withheld copy of a statute or a book must not supersede one that is shown.
     options["is_shown"] = is_shown
@@ -44,10 +52,8 @@ def search_shown(
         return {slug for slug in slugs if not is_shown(slug)}
 
     wider: dict[str, Any] = options | {"k": _LOOKED_OVER, "max_chars": None, "rerank": False}
-    while hidden := hidden_among(
-        hits := search(store, withholding.settings, query, without=without, **options)
-    ):
+    while hidden := hidden_among(hits := search(store, settings, query, without=without, **options)):
         without |= hidden
-        without |= hidden_among(search(store, withholding.settings, query, without=without, **wider))
+        without |= hidden_among(search(store, settings, query, without=without, **wider))
     hits.reason = without_query_words(hits.reason)
     return hits

@@ -24,7 +24,7 @@ from lastro.vault.manifest import Edition, Manifest
 from lastro.vault.vault import Vault
 
 _DAYS = (*DATES, "dataDecisao", "data")
-_READ = (*KEPT_UP_TO, *_DAYS, "ano", "obra", "edicao", "volume", "autor", "livro_titulo")
+_READ = (*KEPT_UP_TO, *_DAYS, "ano", "obra", "edicao", "volume", "autor", "livro_titulo", "local", "editora")
 
 
 def editions_input(vault: Vault, manifest: Manifest, files: Sequence[ChunkFile]) -> tuple[Any, ...]:

@@ -28,6 +28,7 @@ class MarkedChunk:
     file: ChunkFile
     since: str | None
     work: str | None = None
+    card: Record = field(default_factory=dict)
     units: dict[int, Record] = field(default_factory=lambda: defaultdict(dict))
     earlier: list[Record] = field(default_factory=list)
 
@@ -36,6 +37,7 @@ class MarkedChunk:
         told = {
             "since": self.since,
             "work": self.work,
+            "card": self.card,
             "units": any(units) and units,
             "earlier": self.earlier,
         }
