@@ -21,7 +21,7 @@ from lastro.search.in_view import in_view
 from lastro.search.index_model import for_own_queries
 from lastro.search.query import as_indexed
 from lastro.search.spellings import as_spelled
-from lastro.search.units import excerpt
+from lastro.search.units import AsOf, excerpt
 from lastro.settings import Settings, load_settings
 from lastro.stores import Selection, open_store
 from lastro.vault.folders import view_of
@@ -186,7 +186,12 @@ class Index:
         return searching.facets(self._store, fields, self._as_indexed(filters), limit, own)
 
     def unit(
-        self, id: str, *, neighbours: int = 0, filters: Mapping[str, object] | None = None
+        self,
+        id: str,
+        *,
+        neighbours: int = 0,
+        filters: Mapping[str, object] | None = None,
+        as_of: date | str | None = None,
     ) -> Excerpt | None:
         """The unit or the article that has this id, with its neighbours. None if there is none.
 
@@ -200,12 +205,14 @@ class Index:
             id: A hit's `id`, or that of an article, a súmula or a tema, such as `lei-8078:art-49`.
             neighbours: How many units to give on each side.
             filters: As for `search`, to choose between the documents that hold an article.
+            as_of: As for `search`: the wording of that day, and nothing that did not yet exist.
 
         Raises:
             UsageError: An argument is wrong.
             LastroError: The store is unavailable.
         """
-        return excerpt(self._store, id, neighbours=neighbours, among=self._among(filters))
+        then = AsOf(day, self._settings) if (day := day_of(as_of)) else None
+        return excerpt(self._store, id, neighbours=neighbours, among=self._among(filters), as_of=then)
 
     def documents(
         self, *, filters: Mapping[str, object] | None = None, after: str | None = None, limit: int = 100

@@ -195,6 +195,32 @@ def test_a_later_edition_is_served_unless_it_is_another_volume_or_an_excerpt(use
     assert user.find("marco0", "--as-of", "2020-01-01") == ["a"]
 
 
+def test_a_catalogue_card_tells_the_edition_and_completes_the_reference(user):
+    card = "Manual / Ana Prado ; prefácio de Rui Lima. – {}. ed. rev. –\nRecife : Sol, {}.\n\nCDU 347\n\n"
+    user.drop("a.md", book(3).replace("\n\n", "\n\n" + card.format(2, 2015), 1))
+    user.drop("b.md", "---\neditora: Lua\n---\n" + book(3).replace("\n\n", "\n\n" + card.format(3, 2021), 1))
+    user.ingest()
+    hit = hits(user, "marco0")[0]
+    assert user.find("marco0") == ["b"]
+    assert re.match(r"PRADO, Ana\. .+\. 3\. ed\. Recife: Lua, 2021\.", hit["reference"])
+    assert user.find("marco0", "--as-of", "2020-01-01") == ["a"]
+
+
+def test_an_article_is_looked_up_as_of_a_day(user):
+    user.drop("velha.md", law(OF_2015))
+    user.drop("nova.md", law(OF_2020))
+    user.ingest()
+    with lastro.Index(user.vault) as index:
+        (hit,) = index.search("taxa", mode="keyword")
+        article = hit.metadata["provision"][0]
+        assert "oitenta" in index.unit(article).units[0].text
+        for id in (article, hit.id):
+            assert "cinquenta" in index.unit(id, as_of="2018-01-01").units[0].text
+        assert index.unit(article.replace("art-2", "art-4-a"), as_of="2018-01-01") is None
+        after = index.unit(hit.id, neighbours=9, as_of="2018-01-01").after
+        assert [one.title.split()[-1] for one in after] == ["3º", "4º", "5º"]
+
+
 def test_the_example_for_qdrant_client_tells_the_superseded_points(user):
     user.drop("acme/velha.md", law(OF_2015))
     user.drop("beta/nova.md", law(OF_2020))

@@ -76,6 +76,9 @@ def test_the_reason_names_the_words_that_are_missing_but_not_to_a_model(firm, in
         ("art. 49 da CLT", "no", ["decreto-lei-5452:art-49"]),
         ("o que diz o art. 49, § 1º, da CLT?", "no", ["decreto-lei-5452:art-49"]),
         ("art. 50 do CDC", "no", ["lei-8078:art-50"]),
+        ("art 49a cdc", "no", ["lei-8078:art-49-a"]),
+        ("lgpd", "no", ["lei-13709"]),
+        ("o juiz pode reduzir a cláusula penal pela Lei Maria da Penha?", "doubtful", ["lei-11340"]),
         ("Súmula 331 do TST", "no", ["sumula-tst-331"]),
         ("REsp 1.234.567/SP", "no", ["resp-1234567"]),
         ("art. 482 da CLT", "doubtful", ["decreto-lei-5452:art-482"]),
@@ -96,6 +99,19 @@ def test_a_citation_that_the_library_lacks_is_said_to_be_absent(index, question,
 
 def test_an_absent_article_does_not_bring_its_namesake(index):
     assert "cdc" not in {hit.document for hit in index.search("art. 49 da CLT")}
+
+
+def test_a_common_word_is_not_taken_for_a_laws_name(index):
+    assert index.search("constituição em mora do devedor").absent == []
+
+
+def test_what_is_later_than_the_day_is_said_to_be_so(firm, index):
+    (absent,) = index.search("art. 49 do CDC", as_of="31/12/1985").absent
+    assert (absent.warning.code, absent.wording) == ("current.not_yet", None)
+    shown = firm.run("search", "art. 49 do CDC", "--as-of", "31/12/1985", "--lang", "pt").out
+    assert all(
+        part in shown for part in ("Não encontrado.", "Ainda não existia na data da pesquisa: é de 11")
+    )
 
 
 def test_what_a_filter_leaves_out_is_not_absent(index):

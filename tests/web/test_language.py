@@ -103,7 +103,7 @@ def test_an_error_of_the_api_stays_in_english_and_comes_with_its_translation(use
     error = client_for(user).post("/v1/verify", json=body, headers=IN_PORTUGUESE).json()["error"]
     assert (error["message"], error["translation"]) == (
         "as_of: 'ontem' is not a date. Write it as 2015-12-31.",
-        "as_of: 'ontem' não é uma data. Escreva-a como 2015-12-31.",
+        "as_of: 'ontem' não é uma data. Escreva-a como 31/12/2015.",
     )
 
 

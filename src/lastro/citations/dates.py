@@ -75,7 +75,11 @@ def today() -> date:
 
 
 def day_given(value: object) -> date:
-    """Parses a caller's date, datetime or ISO string. Raises ValueError, with a message for the user."""
+    """Parses a date, a datetime, an ISO string or `31/12/2015`. Raises ValueError, for the user."""
+    if re.fullmatch(r"\d\d?[./-]\d\d?[./-]\d{4}", typed := str(value).strip()) and (
+        day := read_date(typed, today().year)
+    ):
+        return day
     try:
         return datetime.fromisoformat(str(value)).date()
     except ValueError:

@@ -76,7 +76,6 @@ class _Printer:
             if absent.wording:
                 yield self._filled(Message("answers.official_wording", origin=absent.origin))
                 yield self._filled(absent.wording, 3)
-            yield from self._warnings(filter(None, [absent.warning]))
             yield ""
         for statement in answer.statements:
             yield self._filled(statement.text)

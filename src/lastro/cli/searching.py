@@ -6,14 +6,16 @@ import re
 import textwrap
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from lastro.cli.language import locale_language
 from lastro.cli.options import Commands
 from lastro.cli.output import pages_label, show, show_error, show_json
 from lastro.cli.values import pathname, positive, words
 from lastro.errors import InputError, UsageError
+from lastro.messages import LANGUAGES, Message, about, translated
 from lastro.model import Hits
 
 if TYPE_CHECKING:
@@ -22,12 +24,9 @@ if TYPE_CHECKING:
 LINE_WIDTH = 100
 # The id of a query that was given on the command line.
 ONLY_QUERY = "q1"
-FOUND = {"doubtful": "Doubtful.", "no": "Not found."}
+FOUND = {"doubtful": "search.shown_doubtful", "no": "search.shown_not_found"}
 # The other voices have a warning.
-VOICES = {
-    "holding": "the court's own words",
-    "formal": "caption, signatures or certificate",
-}
+VOICES = {"holding": "search.shown_holding", "formal": "search.shown_formal"}
 
 
 def add_commands(command: Commands) -> None:
@@ -46,6 +45,9 @@ def add_commands(command: Commands) -> None:
     )
     parser.add_argument("--max-chars", type=positive, metavar="N", help="cap on the total of the hits' text")
     parser.add_argument("--as-of", metavar="DATE", help="search what existed on this day, such as 2015-12-31")
+    parser.add_argument(
+        "--lang", choices=LANGUAGES, help="of the labels and warnings (default: the locale's)"
+    )
 
 
 def add_filter(parser: ArgumentParser) -> None:
@@ -97,7 +99,7 @@ def search(settings: Settings, arguments: Namespace) -> int:
                 show_json({"query_id": query_id, **hits.to_json()})
             else:
                 show([f"{query_id}: {text}", ""] if arguments.queries else [])
-                show(_lines(hits))
+                show(_lines(hits, arguments.lang or locale_language()))
     return int(failed)
 
 
@@ -134,30 +136,48 @@ def _read_queries(path: Path) -> Iterator[tuple[str, str] | InputError]:
             yield str(record["_id"]), text
 
 
-def _lines(hits: Hits) -> Iterator[str]:
+def _lines(hits: Hits, language: str) -> Iterator[str]:
+    def said(code: str, **params: object) -> str:
+        return translated(Message(code, **params), language)
+
+    yield from _verdict_lines(hits, said)
+    yield from _hit_lines(hits, said)
+
+
+def _verdict_lines(hits: Hits, said: Callable[..., str]) -> Iterator[str]:
     if not hits:
-        yield "No hits."
+        yield said("search.shown_none")
     if hits.found != "yes" and (hits or hits.absent):
-        yield from (textwrap.fill(f"{FOUND[hits.found]} {hits.reason}", LINE_WIDTH), "")
+        yield from (textwrap.fill(said(FOUND[hits.found], reason=hits.reason), LINE_WIDTH), "")
     for absent in hits.absent:
-        yield from [f"warning: {absent.text}: {absent.warning}", ""] if absent.warning else []
+        if absent.warning:
+            yield from (said("search.shown_warning", warning=about(absent.text, absent.warning)), "")
         if absent.wording:
-            yield f"{absent.text}, in the official wording ({absent.origin}):"
+            yield said("search.shown_wording", citation=absent.text, origin=absent.origin)
             yield from (*map(_indented, absent.wording.splitlines()), "")
+    if hits and hits.found == "no":
+        yield from (said("search.shown_least_bad"), "")
+
+
+def _hit_lines(hits: Hits, said: Callable[..., str]) -> Iterator[str]:
+    from lastro.search.warnings import warnings_of
+
     for rank, hit in enumerate(hits, 1):
         count = hit.metadata["count"] if "likeness" in hit.metadata else 1
-        yield f"{rank}. {hit.title}" + (f" (said {count} times)" if count > 1 else "")
-        yield f"   {hit.source}{pages_label(hit.pages)} (document {hit.document}, score {hit.score:.2f})"
-        yield f"   reference: {hit.reference}"
+        yield f"{rank}. {hit.title}" + (f" ({said('search.shown_count', count=count)})" if count > 1 else "")
+        about_it = said("search.shown_document", slug=hit.document, score=hit.score)
+        yield f"   {hit.source}{pages_label(hit.pages)} ({about_it})"
+        yield f"   {said('search.shown_reference', reference=hit.reference)}"
         yield _indented(hit.passage)
         why = hit.metadata["why"]
-        yield from (_indented(f"glossary: {one['term']} → {one['wording']}") for one in why.get("added", ()))
+        for one in why.get("added", ()):
+            yield _indented(said("search.shown_glossary", term=one["term"], wording=one["wording"]))
         if lenders := [one["document"] for one in why.get("lent_by", ())]:
-            yield _indented(f"cited for this by: {', '.join(lenders)}")
+            yield _indented(said("search.shown_lenders", slugs=lenders))
         if voice := VOICES.get(str(hit.metadata.get("voice"))):
-            yield f"   voice: {voice}"
+            yield f"   {said(voice)}"
         if "revoked_law" in hit.metadata or "warning_codes" in hit.metadata:
-            yield from (f"   warning: {warning}" for warning in hit.metadata.get("warnings", []))
+            yield from (f"   {said('search.shown_warning', warning=one)}" for one in warnings_of(hit))
         yield ""
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from lastro.citations import Citation, broader_ids, find_in_query, load_reference
+from lastro.citations import Citation, Reference, broader_ids, find_in_query, load_reference, verify_text
 from lastro.citations.ids import UNKNOWN_LAW
 from lastro.citations.series import SERIES
 from lastro.decisions.case_keys import ANY_CLASS, NO_CLASS, RANKS, case_key, class_and_number
@@ -44,13 +44,26 @@ class Cited:
 
 def cited_in(query: str, settings: Settings) -> Cited:
     if not re.search(r"\d", query):
-        return Cited(query)
+        return _named_laws(query, load_reference(settings))
     citations = find_in_query(query, load_reference(settings))
     # An article of no known law is another article in each text that cites one so.
     citations = [citation for citation in citations if not citation.id.startswith(UNKNOWN_LAW)]
     cited = {position for citation in citations for position in range(citation.start, citation.end)}
     beside = "".join(" " if position in cited else character for position, character in enumerate(query))
     return Cited(query, citations, bool(citations) and len(set(terms(beside))) <= WORDS_BESIDE)
+
+
+def _named_laws(query: str, reference: Reference) -> Cited:
+    """With no number, a name counts if it is the whole query or plainly a law's.
+
+    That of `constituição em mora` is neither.
+    """
+    laws = [one for one in find_in_query(query, reference) if one.kind == "legislacao"]
+    laws = [one for one in laws if not one.id.startswith(UNKNOWN_LAW)]
+    if len(laws) == 1 and not terms(query[: laws[0].start] + query[laws[0].end :]):
+        return Cited(query, laws, is_bare=True)
+    plain = {one.id for one in verify_text(query, reference).citations} if laws else set()
+    return Cited(query, [one for one in laws if one.id in plain])
 
 
 def tiers_for(cited: Cited, among: Selection) -> list[Tier]:

@@ -97,10 +97,11 @@ class Current:
             given |= {place.copy}
         return list(kept.values())
 
-    def documents_served(self, points: Sequence[str]) -> set[str]:
-        """The documents that would be served for these points."""
-        units = self.served([RankedUnit(point, 0, None, {}) for point in points])
-        return {self._payloads[unit.point]["document"] for unit in units if unit.point in self._payloads}
+    def units_served(self, points: Sequence[str]) -> dict[str, str]:
+        """The ids of the units that would be served for these points, each with its document."""
+        served = [unit.point for unit in self.served([RankedUnit(point, 0, None, {}) for point in points])]
+        payloads = (self._payloads[point] for point in served if point in self._payloads)
+        return {payload["first_point"]: payload["document"] for payload in payloads}
 
     def explain(self, hits: Sequence[Hit]) -> None:
         """Warns of each hit that is superseded, in doubt, later than the day, or not the court's words."""

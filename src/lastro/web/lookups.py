@@ -9,7 +9,7 @@ from starlette.exceptions import HTTPException
 from lastro.messages import Message
 from lastro.model import DocumentPage, Excerpt, Surroundings
 from lastro.web.envelope import ERRORS, Reply, reply
-from lastro.web.schemas import like
+from lastro.web.schemas import Day, like
 from lastro.web.site import InView
 
 Filters = Annotated[dict[str, Any] | None, Field(description="As in a search.")]
@@ -39,6 +39,7 @@ class UnitRequest(BaseModel):
     id: str = Field(min_length=1, description="A hit's `id`, or that of an article, a súmula or a tema.")
     neighbours: StrictInt = Field(default=0, ge=0, le=50, description="How many units on each side.")
     filters: Filters = None
+    as_of: Day | None = Field(default=None, description="Give the wording of this day, as a search does.")
 
 
 class DocumentsRequest(BaseModel):

@@ -14,10 +14,11 @@ from lastro.citations.patterns import lazy
 LONGEST_RANGE = 50
 
 _ARTICLE_WORD = r"art(?:igo)?(?P<plural>s)?(?![a-z])(?: ?\.)?"
-# `5º`, `1.048`, `54-A`, `359-M-A`, `primeiro`
+# `5º`, `1.048`, `54-A`, `54a`, `359-M-A`, `primeiro`
 _ARTICLE = lazy(
     rf"(?:(?P<number>\d{{1,2}}\.\d{{3}}|\d{{1,5}})(?!\d|%\d|\.\d{{3}}){ORDINAL_MARK}?|(?P<word>{ORDINAL}))"
-    r"(?P<letters>(?:\.?-[a-z](?![a-z])){0,2}(?:(?: - ?|- |(?<=\d))[a-z](?=,| d[ao] ))?)"
+    r"(?P<letters>(?:\.?-[a-z](?![a-z])){0,2}(?:(?: - ?|- |(?<=\d))[a-z](?=,| d[ao] )"
+    r"|(?<=\d)[a-df-h](?=$| [a-z]))?)"
     r"(?:(?<=º)\.(?=,| d[ao] ))?"
 )
 # For the cased text: the A of `217 A do CP`. I, V, X and L are incisos, and amid capitals E and O are words.
