@@ -54,6 +54,8 @@ def test_queries_get_a_line_each_and_a_bad_one_stops_no_other(user):
         "start",
         "end",
         "metadata",
+        "id",
+        "reference",
     ]
     assert "cláusula penal" in second["hits"][0]["text"]
     assert all(line in result.err for line in ("line 3", "line 5"))

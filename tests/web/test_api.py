@@ -128,9 +128,9 @@ def test_a_day_is_never_read_as_seconds_into_1970(user, client_for):
     def verified(day):
         return client.post("/v1/verify", json={"text": "art. 535 do CPC/73", "as_of": day})
 
-    for day in ("2015-12-31", "20151231", 20151231, "2015-12-31T23:00:00.000Z"):
+    for day in ("2015-12-31", "31/12/2015", "20151231", 20151231, "2015-12-31T23:00:00.000Z"):
         assert data_of(verified(day))["legislacao"][0]["verdict"] == "valid", day
-    for day in ("2015", 2015, 0, "", "31/12/2015"):
+    for day in ("2015", 2015, 0, "", "31/02/2015"):
         assert error_of(refused := verified(day)) == (422, "invalid_request")
         assert "2015-12-31" in refused.json()["error"]["message"]
 
