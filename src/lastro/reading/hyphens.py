@@ -102,8 +102,11 @@ class Vocabulary:
         """Whether the word that the lines break could as well be spelt the other way."""
         if not above.endswith("-") or not (halves := _halves(above, below)):
             return False
-        return self._settled(*halves) is None and all(
-            len(half) > 3 and (_SOLID_PREFIX.fullmatch(half.lower()) or _is_word(half)) for half in halves
+        return self._settled(*halves) is None and (
+            halves[1].lower() == "se"
+            or all(
+                len(half) > 3 and (_SOLID_PREFIX.fullmatch(half.lower()) or _is_word(half)) for half in halves
+            )
         )
 
     def join(self, above: str, below: str) -> tuple[str, str]:
@@ -135,6 +138,8 @@ class Vocabulary:
             return hyphenated > solid
         if stem in _PRONOUNS | _OBJECTS and "-" in head and tail in _FUTURE:
             return True
+        if tail == "se" and self._may_hyphenate and not self._may_be_verb(stem):
+            return False if self._knows(stem + tail) or not self._is_enclitic(stem, tail) else None
         if self._is_enclitic(stem, tail) or head.endswith("-de"):
             return True
         linked = tail.startswith("de-") and tail[3:] not in _PRONOUNS  # mão-de-obra
@@ -154,6 +159,10 @@ class Vocabulary:
         # Until 2009, many a prefix took a hyphen that the dictionary's words no longer have.
         is_solid = _ENDING.fullmatch(rest) or (not _SOLID_PREFIX.fullmatch(stem) and _has_kin(stem, rest))
         return False if is_solid else None
+
+    def _may_be_verb(self, stem: str) -> bool:
+        """Not so the start of `anticre-se`."""
+        return stem.endswith(("r", "m", "ndo", "ou")) or self._knows(stem) or self._knows(f"{stem}r")
 
     def _are_two_words(self, head: str, tail: str) -> bool:
         """Such as `técnico-` and `financeira`. Many a short word is also the start of a long one."""

@@ -132,3 +132,19 @@ def test_a_document_that_breaks_no_word_keeps_every_hyphen():
 def test_a_hyphen_that_could_go_either_way_is_doubted():
     text = read(lines(100, ["A lei trata da obriga-", "ção de reforçar as contra-", "vergas da casa."]))
     assert reasons(text) == [(1, "reading.doubt_hyphen")]
+
+
+def test_a_noun_that_ends_like_a_pronoun_is_joined_and_doubted():
+    text = read(lines(100, ["O credor recebe o imóvel em anticre-", "se e colhe os frutos."]))
+    assert ("anticrese" in text.body, reasons(text)) == (True, [(1, "reading.doubt_hyphen")])
+
+
+def test_a_last_syllable_that_spells_a_ligature_stays_on_its_line():
+    assert read(lines(100, ["Assinou o termo Rui Cavalcan-", "ti e mais ninguém."])).body == (
+        "Assinou o termo Rui Cavalcanti e mais ninguém."
+    )
+
+
+def test_a_word_is_joined_across_pages_of_different_scales():
+    pages = lines(760, ["O locatário responde pela obriga-"]), lines(100, ["ção de pagar."], size=8)
+    assert "obrigação" in read(*pages).body

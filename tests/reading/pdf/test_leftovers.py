@@ -5,9 +5,21 @@ from dataclasses import replace
 import pytest
 
 from lastro.reading.pdf.furniture import strip_furniture
-from lastro.reading.pdf.leftovers import kept_furniture
+from lastro.reading.pdf.leftovers import kept_furniture, kept_headers
 from lastro.reading.pdf.source import read_source
-from tests.reading.pdf.files import DEPOSIT, LEASE, PENALTY, SURETY, at, lines, paragraphs, pdf, prose, read
+from tests.reading.pdf.files import (
+    DEPOSIT,
+    LEASE,
+    PENALTY,
+    SURETY,
+    at,
+    lines,
+    paragraphs,
+    pdf,
+    prose,
+    read,
+    reasons,
+)
 
 BODY = prose(130, LEASE, SURETY, PENALTY)
 
@@ -83,3 +95,16 @@ def test_certificates_on_one_form_keep_their_first_lines():
     ]
     pages = [lines(63, form, leading=23) + prose(220, body) for body in (LEASE, SURETY, PENALTY)]
     assert read(*pages).body.count("Bela. Ana Lins") == 3
+
+
+@pytest.mark.parametrize(("size", "doubted"), [(11, [1, 2, 3]), (8, [])])
+def test_a_removed_line_is_doubted_if_it_is_set_like_the_text(size, doubted):
+    bodies = [(LEASE, SURETY, PENALTY), (SURETY, PENALTY, DEPOSIT), (PENALTY, DEPOSIT, LEASE)]
+    text = read(*(at(90, "Relatora Ana Lins", size=size) + prose(118, *body) for body in bodies))
+    assert reasons(text) == [(page, "reading.doubt_lost_line") for page in doubted]
+
+
+def test_a_line_that_still_tops_every_page_is_doubted():
+    pages = [at(70, "Conselho das Balsas") + prose(130, body) for body in (LEASE, SURETY)]
+    assert [doubt.page for doubt in kept_headers(read_source(pdf(*pages), "a.pdf").pages)] == [1, 2]
+    assert not read(*pages).doubts

@@ -34,3 +34,21 @@ def test_a_word_that_tesseract_drops_from_its_line_is_read_again(monkeypatch):
     monkeypatch.setattr(straightening, "recognise", dropping)
     text = read(pasted(picture_of(prose(100, SURETY, width=60), (60, 80, 420, 170)), 60, 200))
     assert (text.body, reasons(text)) == (SURETY, [])
+
+
+@needs_tesseract
+@pytest.mark.parametrize(
+    ("short", "doubts"), [("." * 12, []), ("2. (...)", [(1, "reading.doubt_ink_unread")])]
+)
+def test_a_short_line_that_tesseract_passes_over_is_kept_or_doubted(monkeypatch, short, doubts):
+    recognise = straightening.recognise
+
+    def skipping(picture, dpi, as_one_block):
+        found = recognise(picture, dpi, as_one_block)
+        worded = {word.y for word in found.words if len(word.text) > 4 and word.text in SURETY}
+        return replace(found, words=[word for word in found.words if word.y in worded])
+
+    monkeypatch.setattr(straightening, "recognise", skipping)
+    page = prose(100, SURETY, short, SURETY, width=70)
+    text = read(pasted(picture_of(page, (60, 80, 480, 240)), 60, 200))
+    assert (short in text.body, reasons(text)) == (not doubts, doubts)

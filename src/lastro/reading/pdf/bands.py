@@ -171,6 +171,7 @@ def _table_cuts(run: _Rows, gutter: float, size: float) -> Iterator[int]:
     """A table with no borders, or a masthead, may leave the gutter open by chance."""
     if all(span.size > 1.8 * size for span in run[0]) and run[1][0].y - run[0][0].y > 1.9 * size:
         yield 1
+    yield from (index + 1 for index in range(min(2, len(run) - 1)) if is_dateline(run, index, size))
     for tabular, group in groupby(range(len(run)), key=lambda index: _is_row_of_cells(run[index])):
         first, *others = group
         if not tabular or len(others) < 2:
@@ -184,6 +185,21 @@ def _table_cuts(run: _Rows, gutter: float, size: float) -> Iterator[int]:
             begun, ended = min(orders), max(orders)
             if not any(begun < span.order < ended for row in (*run[:first], *run[last:]) for span in row):
                 yield from (first, last)
+
+
+def is_dateline(rows: _Rows, index: int, size: float) -> bool:
+    """Whether the row has a part at each margin, and room under it. The last begins where no line does."""
+    row = rows[index]
+    if (
+        len(row) != 2
+        or row[1].left - row[0].right < 10 * size
+        or rows[index + 1][0].y - row[0].y < 1.6 * size
+    ):
+        return False
+    below = [span for later in rows[index + 1 :] for span in later]
+    left, right = extent(below)
+    is_flush = row[0].left < left + 1.5 and -1.5 < row[1].right - right < 4 * size
+    return is_flush and not any(abs(span.left - row[1].left) < 1.5 and " " in span.text for span in below)
 
 
 def _is_row_of_cells(row: list[Span]) -> bool:

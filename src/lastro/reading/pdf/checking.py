@@ -10,6 +10,7 @@ from lastro.messages import Message
 from lastro.model import Doubt
 from lastro.reading.pdf.columns import columns_of
 from lastro.reading.pdf.layout import Line, Page, Rule, Span, Way, whole_rules
+from lastro.reading.pdf.strips import Strips, has_welded_lines, returns, strips_of
 from lastro.reading.pdf.wording import PROVISION, ends_sentence, hangs, opens
 
 _OTHER_WAYS: tuple[Way, ...] = ("no_tables", "drawn", "across")
@@ -21,8 +22,11 @@ Columns = list[list[Line]]
 
 def checked_columns(page: Page) -> tuple[Page, Columns, list[Doubt]]:
     """The page in the way that reads best, its lines in that way, and the signs that remain."""
-    columns = columns_of(page)
-    signs = _signs(columns, page.rules)
+    columns, strips = columns_of(page), strips_of(page)
+    if strips and _is_disputed(columns, strips, page) and not returns(_drawn_sides(strips, page)):
+        # The blank paper and the order of drawing agree with each other.
+        columns = columns_of(page, strips)
+    signs = _signs(columns, strips, page)
     if signs:
         breaks = _breaks(columns)
         for way in _OTHER_WAYS:
@@ -30,11 +34,29 @@ def checked_columns(page: Page) -> tuple[Page, Columns, list[Doubt]]:
             if _climbs(other):
                 continue
             # Losing a sign is not enough: the sentences must also run on better.
-            if not _signs(other, page.rules) and _breaks(other) < max(
+            if not _signs(other, strips, page) and _breaks(other) < max(
                 breaks, "reading.doubt_article_order" in signs
             ):
                 return replace(page, way=way), other, []
     return page, columns, [Doubt(page.number, Message(code)) for code in signs]
+
+
+def _drawn_sides(strips: Strips, page: Page) -> list[int]:
+    return strips.sides(sorted(page.spans, key=lambda span: span.order))
+
+
+def _is_disputed(columns: Columns, strips: Strips, page: Page) -> bool:
+    """Whether the order goes back over an open gutter, where neither a table nor the drawing calls for it."""
+    count = returns(strips.sides(span for column in columns for line in column for span in line.spans))
+    if not count:
+        return False
+    if count != returns(_drawn_sides(strips, page)):
+        return True
+    breadths = strips.breadths()
+    # Some programs draw any page straight across, so that only a few returns are evidence of bands.
+    is_banded = count < sum(breadth > 1 for breadth in breadths) / 2
+    is_table = min(breadths) > len(strips.gutters)
+    return not (is_banded or is_table)
 
 
 def _climbs(columns: Columns) -> bool:
@@ -69,12 +91,14 @@ def _is_doubled(text: str) -> bool:
     return half > 1 and (words[:half] == words[half:] or words[::2] == words[1::2]) and words[0] != words[-1]
 
 
-def _signs(columns: Columns, rules: Sequence[Rule]) -> list[str]:
+def _signs(columns: Columns, strips: Strips | None, page: Page) -> list[str]:
     lines = [line for column in columns for line in column]
     found = {
         "reading.doubt_article_order": _articles_out_of_order(lines),
-        "reading.doubt_columns": any(
-            sign(column, rules)
+        "reading.doubt_columns": bool(strips and _is_disputed(columns, strips, page))
+        or (page.scanned and has_welded_lines(page))
+        or any(
+            sign(column, page.rules)
             for column in columns
             for sign in (_is_read_across, _has_equal_parts, _parts_a_word, _is_interleaved)
         ),

@@ -20,6 +20,7 @@ from lastro.reading.pdf.layout import (
     usual_size,
     whole_rules,
 )
+from lastro.reading.pdf.strips import Strips
 from lastro.reading.pdf.wording import ITEM, ends_sentence, hangs, opens_unit
 
 _WORD = re.compile(r"[^\W\d_]\S*")
@@ -37,10 +38,13 @@ class _Split(NamedTuple):
     below: list[Span]
 
 
-def columns_of(page: Page) -> list[list[Line]]:
-    """The page's lines, read in the way that `page.way` names."""
+def columns_of(page: Page, strips: Strips | None = None) -> list[list[Line]]:
+    """The page's lines, read in the way that `page.way` names, or else strip by strip."""
     spans = page.spans if page.way == "layout" else [replace(span, cell=None) for span in page.spans]
-    if page.way == "drawn":
+    regions: Iterator[Sequence[Span]]
+    if strips:
+        regions = (_with_lines_whole(part) for part in strips.parts(spans) if part)
+    elif page.way == "drawn":
         regions = _as_drawn(spans)
     else:
         page = replace(page, rules=whole_rules(page.rules))
@@ -213,9 +217,13 @@ def _is_one_loose_line(left: list[Span], right: list[Span], page: Page) -> bool:
     """Within a column, the gap of a justified line stays open beside the short lines under it."""
     if len(rows_of(right)) > 1:
         return False
+    beside = [span for span in left if abs(span.y - right[0].y) < 0.5]
+    if beside and len(right) > 1 and _is_next_word([beside[-1], right[0]], right[1]):
+        return True
     (first, last), (start, end) = extent(left), extent(page.spans)
     within = right[-1].right < last + 1
-    return within or (len(rows_of(left)) < 4 and right[-1].right - first < 0.55 * (end - start))
+    widest = max(0.55 * (end - start), 22 * right[0].size)
+    return within or (len(rows_of(left)) < 4 and right[-1].right - first < widest)
 
 
 def _divide_page(left: list[Span], right: list[Span], page: Page) -> bool:

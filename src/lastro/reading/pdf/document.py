@@ -18,7 +18,7 @@ from lastro.reading.pdf.footnotes import lift_footnotes
 from lastro.reading.pdf.furniture import strip_furniture
 from lastro.reading.pdf.headings import mark_headings
 from lastro.reading.pdf.layout import Block, Column, Line, Note, Page, Span, line_of, usual_size
-from lastro.reading.pdf.leftovers import kept_furniture
+from lastro.reading.pdf.leftovers import kept_furniture, kept_headers, lost_text
 from lastro.reading.pdf.paragraphs import paragraphs_of
 from lastro.reading.pdf.quotations import mark_quotations
 from lastro.reading.pdf.source import read_source
@@ -32,9 +32,15 @@ from lastro.reading.pdf.writing import pieces_of
 def read_document(data: bytes, name: str) -> Text:
     source = read_source(data, name)
     body_size = _body_size(source.pages)
-    pages, removed = strip_furniture([_to_scale(page, body_size) for page in source.pages], body_size)
+    whole = [_to_scale(page, body_size) for page in source.pages]
+    pages, removed = strip_furniture(whole, body_size)
     firsts = first_pages(removed)
-    doubts = [*source.doubts, *kept_furniture(pages, removed)]
+    doubts = [
+        *source.doubts,
+        *kept_furniture(pages, removed),
+        *kept_headers(pages),
+        *lost_text(whole, pages, removed),
+    ]
     items = _lines_and_tables(pages, body_size, doubts)
     blocks = paragraphs_of(with_tables_joined(items, firsts), body_size, firsts)
     removed += (

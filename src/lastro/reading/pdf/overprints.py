@@ -175,7 +175,8 @@ def _counts_lines(series: list[Span], page: Page, before: list[Span]) -> bool:
     if step > 1 and len(series) > 2:
         return len(rows) > 0.8 * lines
     # A table's numbers are drawn with their rows, and in their type.
-    drawn_apart = max(orders) - min(orders) < len(orders) and not same_size(first.size, rows[0][0].size)
+    in_turn = sum(abs(below.order - above.order) == 1 for above, below in pairwise(series))
+    drawn_apart = in_turn >= 0.75 * len(series) and not same_size(first.size, rows[0][0].size)
     if drawn_apart and len(series) > 4:
         return True
     # A sentence runs on from one numbered line to the next, or a justified line wraps.
@@ -186,4 +187,4 @@ def _counts_lines(series: list[Span], page: Page, before: list[Span]) -> bool:
         for above, row in pairwise(rows)
         if row[0].text[:1].islower() or (len(full) > 2 and above in full)
     )
-    return flowing >= 0.15 * len(rows)
+    return flowing >= min(0.15 * len(rows), 3)

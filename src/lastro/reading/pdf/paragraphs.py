@@ -126,12 +126,14 @@ def _continues(lines: list[Line], line: Line, habits: _Habits, body_size: float)
     flows = line.text[:1].islower() and not ends_sentence(above.text) and not _is_item(line, above)
     if _is_parted_by_title(lines, line) or _is_under_issuer(lines, line):
         return False
-    if not same_size(above.size, line.size):
+    is_alike = same_size(above.size, line.size)
+    # A page may have been scanned at another scale than the one before it.
+    if _BROKEN_WORD.search(above.text[-2:]) and flows and (is_alike or above.page != line.page):
+        return True
+    if not is_alike:
         return (
             flows and _room(lines, line) < 0 and 0.8 < above.size / line.size < 1.25 and _is_near(above, line)
         )
-    if _BROKEN_WORD.search(above.text[-2:]) and flows:
-        return True
     if _is_spaced(lines, line, habits):
         return _is_near(above, line) and (flows or hangs(above.text)) and _room(lines, line) < 0.1
     if flows:

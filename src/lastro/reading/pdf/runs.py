@@ -146,6 +146,9 @@ def _with_ligatures_in_place(words: list[Word], runs: list[Run]) -> list[Word]:
     for index in [index for index, word in enumerate(words) if word.text in _LIGATURES]:
         word, run = words[index], runs[index]
         before = words[index - 1] if index and runs[index - 1].end == run.start else None
+        if before and before.text.endswith("-") and word.left < before.left:
+            # The last syllable of a word that the line above breaks.
+            continue
         after = words[index + 1] if index + 1 < len(runs) and runs[index + 1].start == run.end else None
         if host := before or after:
             width = 0.3 * host.size * len(word.text)

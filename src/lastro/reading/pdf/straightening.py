@@ -12,6 +12,7 @@ from PIL import Image, ImageFilter
 from lastro.reading.pdf.graphics import Box
 from lastro.reading.pdf.layout import Word, usual_size
 from lastro.reading.pdf.ocr import Recognition, recognise
+from lastro.reading.pdf.strays import strays_of
 from lastro.reading.pdf.textlines import Mask, Print, find_print, ink_of
 
 # In degrees. Tesseract copes with less, and turning a picture blurs it.
@@ -49,7 +50,7 @@ class Layout(NamedTuple):
 
 
 def read_upright(picture: Image.Image, dpi: int, layout: Layout) -> Reading:
-    """The best reading. A sound scan takes one run of Tesseract, and none takes more than six."""
+    """The best reading. A sound scan takes one run of Tesseract, and none takes more than seven."""
     if layout.speckled:
         picture = picture.filter(ImageFilter.MedianFilter(3))
 
@@ -79,7 +80,8 @@ def read_upright(picture: Image.Image, dpi: int, layout: Layout) -> Reading:
     if missed:
         best = _with_lines(best, _recognise(_only(sheet, missed), dpi, as_one_block=True))
         missed = _missed(sheet, dpi, best, layout)
-    return Reading(best, sheet.width * 72 / dpi, sheet.height * 72 / dpi, bool(missed))
+    best, has_strays = _with_strays(best, sheet, dpi) if layout.is_print else (best, False)
+    return Reading(best, sheet.width * 72 / dpi, sheet.height * 72 / dpi, bool(missed) or has_strays)
 
 
 def paper_of(picture: Image.Image) -> int:
@@ -136,6 +138,24 @@ def _uncovered(ink: Mask, words: list[Word], scale: float, usual: float) -> Iter
         # Capitals are thicker than the usual line, and a signature thicker still.
         if line.thickness < 1.8 * usual and (is_amid or right - left > line.length * scale + size):
             yield left - size / 2, y - 0.9 * size, right + size / 2, y + 0.3 * size
+
+
+def _with_strays(recognition: Recognition, sheet: Image.Image, dpi: int) -> tuple[Recognition, bool]:
+    """With the short lines that were passed over, and whether any is still unread."""
+    picture, size = np.asarray(sheet), usual_size(recognition.words)
+    dotted, boxes = [], []
+    for (left, top, right, bottom), dots in strays_of(picture, dpi, recognition.words):
+        if dots:
+            dotted.append(Word("." * dots, left, right, bottom, size))
+        else:
+            box = left - size / 2, top - size / 5, right + size / 2, bottom + size / 5
+            start, top, end, bottom = (round(edge * dpi / 72) for edge in box)
+            boxes.append((start, top, end, bottom))
+    recognition = _with_lines(recognition, Recognition(dotted))
+    if not boxes:
+        return recognition, False
+    recognition = _with_lines(recognition, _recognise(_only(sheet, boxes), dpi, as_one_block=True))
+    return recognition, any(strays_of(picture, dpi, recognition.words))
 
 
 def _only(sheet: Image.Image, boxes: list[_Pixels]) -> Image.Image:
