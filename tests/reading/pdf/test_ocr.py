@@ -7,7 +7,7 @@ from reportlab.pdfbase.pdfmetrics import registerFont
 from reportlab.pdfbase.ttfonts import TTFont
 
 from lastro.errors import InputError
-from lastro.reading.pdf import ocr_available, read_pdf
+from lastro.reading.pdf import ocr, ocr_available, read_pdf
 from tests.reading.pdf.files import (
     LEASE,
     PENALTY,
@@ -89,3 +89,15 @@ def test_an_illegible_font_without_tesseract_is_flagged():
 def test_the_numerals_of_a_scanned_statute_are_numerals():
     items = ["I - pagar o aluguel;", "II - conservar o imóvel;", "III - devolver as chaves."]
     assert paragraphs(read(scan(prose(100, LEASE, *items))))[1:] == items
+
+
+@pytest.mark.parametrize(("width", "doubtful"), [(40, False), (260, True)])
+def test_an_unsure_scrap_counts_for_the_room_that_it_takes(monkeypatch, width, doubtful):
+    words = [("prazo", 120 * n, 100, 96) for n in range(40)] + [("lt", 4800, width, 30)]
+    spans = "".join(
+        f'<span title="bbox {x} 0 {x + wide} 40; x_wconf {trust}">{text}</span>'
+        for text, x, wide, trust in words
+    )
+    hocr = f'<span class="ocr_line" title="bbox 0 0 5100 40">{spans}</span>'
+    monkeypatch.setattr(ocr, "_tesseract", lambda *_: hocr.encode())
+    assert ocr.recognise(b"", 300).doubtful == doubtful

@@ -93,10 +93,10 @@ def _is_doubled(text: str) -> bool:
 
 def _signs(columns: Columns, strips: Strips | None, page: Page) -> list[str]:
     lines = [line for column in columns for line in column]
+    is_crossed = (strips and _is_disputed(columns, strips, page)) or (page.scanned and has_welded_lines(page))
     found = {
         "reading.doubt_article_order": _articles_out_of_order(lines),
-        "reading.doubt_columns": bool(strips and _is_disputed(columns, strips, page))
-        or (page.scanned and has_welded_lines(page))
+        "reading.doubt_columns": is_crossed
         or any(
             sign(column, page.rules)
             for column in columns

@@ -81,14 +81,14 @@ def recognise(picture: bytes, dpi: int, as_one_block: bool = False) -> Recogniti
     if sum(line.sure_words for line in kept) < 5 and _confidence(level) < 70:
         return Recognition(doubtful=bool(level))
     scrawl = [line for line in level if _is_scrawl(line, usual)]
-    unsure = sum(len(word.text) for word, trust in zip(words, trusts, strict=True) if trust < _UNSURE)
+    unsure = _unsure_letters(words, trusts)
     letters = sum(len(word.text) for word in words)
     # A signature is a few letters; more is handwriting, or print that was lost.
     lost = sum(len(word.text) for line in scrawl for word in line.words)
     is_lost = lost > max(0.1 * letters, 25) or any(_is_among(line, kept, usual) for line in scrawl)
     return Recognition(
         _with_even_sizes(words),
-        doubtful=unsure > max(0.02 * letters, 12) or _confidence(kept) < 85 or is_lost,
+        doubtful=unsure > max(0.015 * letters, 10) or _confidence(kept) < 85 or is_lost,
         score=sum(len(word.text) * (trust - 50) / 50 for word, trust in zip(words, trusts, strict=True)),
         asides=_asides([line for line in found if line.turned and _confidence([line]) >= 70]),
         scrawl=[line.text for line in scrawl],
@@ -126,6 +126,14 @@ def _with_spaces_closed(words: list[Word]) -> list[Word]:
         word._replace(right=word.right + gap - 0.5 * word.size) if 0.5 * word.size < gap <= widest else word
         for word, gap in zip(words, [*gaps, 0], strict=True)
     ]
+
+
+def _unsure_letters(words: list[Word], trusts: list[float]) -> float:
+    """Counted by the room that they take, since a word that is misread often loses letters too."""
+    widths = [(word.right - word.left) / max(len(word.text), 1) for word in words]
+    usual = max(statistics.median(widths or [0]), 0.1)
+    unsure = (word for word, trust in zip(words, trusts, strict=True) if trust < _UNSURE)
+    return sum(max(len(word.text), (word.right - word.left) / usual) for word in unsure)
 
 
 def _confidence(lines: list[_Line]) -> float:

@@ -26,7 +26,7 @@ def strays_of(picture: Grey, dpi: int, words: Sequence[Word]) -> Iterator[Stray]
     for firsts in _margins(words, size):
         x = firsts[0].left
         left = max(round(x * scale - em / 2), 0)
-        inked = ink_of(picture[:, left : left + round(3 * em)]).any(axis=1)
+        inked = np.asarray(ink_of(picture[:, left : left + round(3 * em)]).any(axis=1))
         for word in words:
             if x - size < word.right and word.left < x + 3 * size:
                 top, bottom = word.y - 0.95 * word.size, word.y + 0.35 * word.size
@@ -61,7 +61,7 @@ def _runs(inked: Mask) -> list[tuple[int, int]]:
 def _marks(row: Mask, em: float) -> list[tuple[int, int]]:
     """From where to where each glyph runs, up to the first wide gap. Dust is too small to be one."""
     marks: list[tuple[int, int]] = []
-    for start, end in _runs(row.any(axis=0)):
+    for start, end in _runs(np.asarray(row.any(axis=0))):
         if start > (marks[-1][1] if marks else em / 2) + em:
             break
         if end - start > 0.07 * em:

@@ -111,11 +111,14 @@ def _longest_run(rows: _Rows, gutter: float, rules: Sequence[Rule]) -> _Rows:
 def _without_margins(rows: _Rows, size: float) -> _Rows:
     """A dateline, a footer or a note may leave a gutter open too, but has other type or stands far off."""
     start, end = 0, len(rows)
-    for at, (above, row) in enumerate(pairwise(rows), 1):
-        gap = row[0].y - above[0].y
-        if at <= 2 and gap > 1.6 * size and (_is_odd(rows[:at], size) or is_dateline(rows, at - 1, size)):
+    gaps = [row[0].y - above[0].y for above, row in pairwise(rows)]
+    for at, gap in enumerate(gaps, 1):
+        if gap <= 1.6 * size:
+            continue
+        is_widest = len(rows) > _FEWEST_LINES and at <= 2 and gap > 1.4 * max(gaps[at : at + _FEWEST_LINES])
+        if is_widest or (at <= 2 and (_is_odd(rows[:at], size) or is_dateline(rows, at - 1, size))):
             start = at
-        elif gap > 1.6 * size and (_is_odd(rows[at:], size) or (len(rows) - at <= 2 and gap > 3.5 * size)):
+        elif _is_odd(rows[at:], size) or (len(rows) - at <= 2 and gap > 3.5 * size):
             end = at
             break
     return rows[start:end]
@@ -146,11 +149,13 @@ def _gutters(rows: _Rows, size: float) -> list[float]:
     spans = sorted((span for row in rows for span in row), key=lambda span: span.left)
     reaches = accumulate((span.right for span in spans), max)
     tops = [left for row in rows if row[0].y < rows[0][0].y + 1.5 * size for left in _line_starts(row)]
+    starts = {left for row in rows for left in _line_starts(row)}
     edges = [spans[0].left]
     for reach, span in zip(reaches, spans[1:], strict=False):
+        if span.left - reach <= 0.8 * size or span.left not in starts:
+            continue
         least = 0.65 * (edges[1] - edges[0]) if edges[1:] else _NARROWEST * size
-        is_at_top = any(span.left <= top < span.left + least for top in tops)
-        if span.left - reach > 0.8 * size and span.left - edges[-1] > least and is_at_top:
+        if span.left - edges[-1] > least and any(span.left <= top < span.left + least for top in tops):
             edges.append(span.left)
     first, *others = (
         [s for s in spans if left <= s.left < end] for left, end in pairwise([*edges, math.inf])
