@@ -5,7 +5,9 @@ from datetime import date
 import pytest
 
 from lastro.citations.quotations.challenges import noted_challenges
+from lastro.citations.quotations.revising import revised
 from lastro.citations.sources import Wording
+from lastro.messages import Message
 
 REWORDED = 'Diz o art. 26, § 3º, do CDC: "A guarda da carga custa um quinto do frete ajustado."'
 REPLACED = 'Diz o art. 27 do CDC: "O faroleiro descansa aos domingos e feriados."'
@@ -129,3 +131,10 @@ def test_the_table_of_challenges_is_derived_from_the_notes():
         ("lei-1:art-1:par-1", "vide", "ADI 1127|ADPF 54", "2017"),
         ("lei-1:art-1:par-2", "suspenso", "RSF 10", ""),
     ]
+
+
+def test_a_reason_of_several_sentences_is_given_once(cited):
+    (citation,) = cited("Vale a Súmula 7 do STJ.")
+    reason = Message("quotations.not_in_source").then(Message("quotations.maybe_paraphrase"))
+    once = revised(citation, "suspect", reason)
+    assert revised(once, "suspect", reason).reason == once.reason != citation.reason

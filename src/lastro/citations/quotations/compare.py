@@ -124,10 +124,18 @@ class _Gaps:
         most = len(ours) + (_LONGEST_NAME if len(ours) <= 2 else 2)
         counts = [len(ours), *range(most if len(ours) <= _LONGEST_NAME else 0)]
         best = min(map(window, counts), key=lambda words: self._weight(ours, words))
-        gaps = list(self._replaced(ours, best))
+        gaps = list(self._replaced(ours, self._within_line(ours, best, is_tail)))
         if not is_tail and all(gap.weight < Weight.CHANGE for gap in gaps):
             gaps += self._lost_negation(ours.stop, theirs)
         return gaps
+
+    def _within_line(self, ours: range, theirs: range, is_tail: bool) -> range:
+        """Words that are all different replace the end of the source's line, and not the next line too."""
+        starts = [index for index in theirs[1:] if index in self.source.opens_line]
+        shared = {self.quoted.keys[index] for index in ours} & {self.source.keys[index] for index in theirs}
+        if not starts or shared or self._weight(ours, theirs) < Weight.CHANGE:
+            return theirs
+        return range(theirs.start, starts[0]) if is_tail else range(starts[-1], theirs.stop)
 
     def _lost_negation(self, index: int, omitted: range) -> Iterator[Gap]:
         negation = negation_before(self.source, omitted.stop)

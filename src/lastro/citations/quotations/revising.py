@@ -1,5 +1,6 @@
 """Revises a citation's verdict by what its wording shows."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import get_args
 
@@ -11,7 +12,7 @@ from lastro.messages import Message
 def revised(citation: Citation, grade: Grade, reason: Message) -> Citation:
     """A worse grade replaces the citation's and leads its reason. A better one only adds to the reason."""
     if get_args(Grade).index(grade) <= citation.severity:
-        if reason == citation.reason or reason in citation.reason.notes:
+        if set(_sentences(reason)) <= set(_sentences(citation.reason)):
             return citation
         if grade != "valid":
             citation = _settled(citation)
@@ -23,6 +24,12 @@ def revised(citation: Citation, grade: Grade, reason: Message) -> Citation:
     ]
     verdict = "unverified" if grade == "suspect" else grade
     return replace(citation, verdict=verdict, suspect=grade == "suspect", reason=reason.then(*notes))
+
+
+def _sentences(reason: Message) -> Iterator[Message]:
+    yield Message(reason.code, **reason.params)
+    for note in reason.notes:
+        yield from _sentences(note)
 
 
 def _settled(citation: Citation) -> Citation:
