@@ -209,6 +209,16 @@ def test_a_file_renamed_and_edited_keeps_its_id_choices_corrections_and_paid_res
     assert user.check()["kept_aside"] == []
 
 
+def test_no_fields_are_said_to_be_kept_where_only_the_text_was_edited(user, calls):
+    path = user.drop("manual.md", book(3))
+    user.ingest()
+    edit(user.chunk_files("manual")[1], "marco1", "usucapião")
+    user.ingest()
+    path.write_text(book(3).replace("marco1", "evicção"))
+    notes = said(user.ingest())
+    assert ("is kept aside" in notes, "keeps the fields" in notes) == (True, False)
+
+
 def test_a_changed_chunk_keeps_corrected_fields_and_its_edited_text_returns_with_its_version(user, calls):
     cited = book(3).replace("O marco1", "Pela Súmula 900 do STJ, o marco1")
     path = user.drop("manual.md", cited)

@@ -14,7 +14,7 @@ from lastro.vault.naming import chunk_ids, slugify
 from lastro.vault.paragraphs import Paragraph, named_paragraphs
 from lastro.vault.revision import rendered, replace_files, revised, with_inherited_markers
 from lastro.vault.shelf import shelved_files
-from lastro.vault.succession import with_carried_fields
+from lastro.vault.succession import their_fields, with_carried_fields
 from lastro.vault.vault import INDEX, Vault
 
 MARKABLE = (".md", ".markdown", ".qmd", ".rmd", ".txt")
@@ -46,7 +46,7 @@ def write_chunks(before: Document, manifest: Manifest, chunks: Sequence[Chunk]) 
     return notes + [
         Message("vault.corrections_carried", slug=manifest.slug, file=file.path.name)
         for file in files
-        if file.entry.formerly and file.entry.id not in known
+        if file.entry.formerly and file.entry.id not in known and their_fields(file)
     ]
 
 
