@@ -8,6 +8,7 @@ import pytest
 from lastro.pipeline.dag_runs import finish_run
 from lastro.web.runs import Order, ending_of
 from tests.pipeline.dag_runs.tasks import do, run_of
+from tests.pipeline.erasure.bytes import holding
 from tests.user import LEASE, SMALL_CHUNKS, book
 from tests.web.librarian import PORTUGUESE, act, offer, settled, start_quickly, states_of, submit
 from tests.web.visitors import Page, data_of, error_of
@@ -18,12 +19,12 @@ def held(model):
     """Makes the model keep its replies until `release` is set. `asked` is set at its first request."""
     asked, release, reply = threading.Event(), threading.Event(), model.reply
 
-    def holding(prompt):
+    def waiting(prompt):
         asked.set()
         release.wait(120)
         return reply(prompt)
 
-    model.reply = holding
+    model.reply = waiting
     yield asked, release
     release.set()
 
@@ -126,3 +127,12 @@ def test_a_dag_run_takes_several_files_and_leaves_word_that_the_budget_stopped_i
             ["locacao", "manual"],
         )
     assert ending_of(Order(job="index"), run.outcome())[0] == "done"
+
+
+def test_a_stopped_run_outlives_the_erasure_of_one_of_its_files_but_not_of_all(user, librarian, model):
+    files = {"locacao.md": LEASE, "acordo.md": "# Acordo de Anacleto\n\nO Anacleto paga."}
+    data_of(submit(librarian, offer(librarian, files), "start", budget="0"))
+    settled(librarian)
+    for name, left in (("acordo", ["budget"]), ("locacao", [])):
+        data_of(submit(librarian, Page(act(librarian, "plan-erasure", name=name)), "erase"))
+        assert (states_of(settled(librarian)), holding(user.vault, "Anacleto", f"{name}.md")) == (left, [])

@@ -94,12 +94,23 @@ def clear_run_files(vault: Vault, traces: Traces) -> None:
             }
             _rewrite(path, before, after or None)
     for path in vault.derived.glob(f"{LIBRARY_RUNS}/*.json"):
-        if traces.is_named_in(path.read_text(errors="replace")):
-            path.unlink()
-    for path in sorted([*vault.derived.glob("runs/*/*"), *vault.derived.glob(f"{LIBRARY_RUNS}/*.json")]):
+        if traces.is_in(path.read_text(errors="replace")):
+            _clear_library_run(path, traces)
+    for path in sorted(vault.derived.glob("runs/*/*")):
         if path.is_file() and traces.is_in(text := path.read_text(errors="replace")):
             with suppress(ValueError):  # it is not JSON, and so a mark that names nothing
                 _rewrite(path, before := json.loads(text), _without(before, traces))
+
+
+def _clear_library_run(path: Path, traces: Traces) -> None:
+    """It stays, to be resumed, if it had other files too. With none left it would be a run of them all."""
+    try:
+        after = _without(before := json.loads(path.read_bytes()), traces)
+        is_emptied = before["order"]["sources"] and not after["order"]["sources"]
+    except (ValueError, LookupError, TypeError):  # it is damaged, and no page shows it
+        path.unlink()
+    else:
+        _rewrite(path, before, None if is_emptied or traces.is_named_in(json.dumps(after)) else after)
 
 
 def _rewrite(path: Path, before: Any, after: Any) -> None:
