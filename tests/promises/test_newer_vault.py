@@ -112,9 +112,9 @@ def test_by_a_server_that_was_running_when_another_lastro_upgraded_it(user):
             server.post("/v1/enrich", json={"document_id": "acordaos-901"}),
             server.post("/v1/factual/extract", json={"text": LEASE}),
             server.post(
-                "/actions/uploads?name=a.md",
+                "/actions/uploads",
                 content=LEASE,
-                headers={"Content-Type": "application/octet-stream"},
+                headers={"X-File-Name": "a.md", "Content-Type": "application/octet-stream"},
             ),
         ]
     assert [reply.url.path for reply in replies if REFUSAL not in reply.text] == []

@@ -3,6 +3,7 @@
 import signal
 import subprocess
 from types import SimpleNamespace
+from urllib.parse import quote
 
 from lastro.pipeline.review.upload_estimate import estimate_uploads
 from tests.forks import Fork
@@ -41,9 +42,11 @@ def offer(client, files, headers=None, **batch):
     for path, content in files.items():
         reply = client.post(
             "/actions/uploads",
-            params={"name": path.rpartition("/")[2]},
             content=content,
-            headers={"Content-Type": "application/octet-stream"},
+            headers={
+                "Content-Type": "application/octet-stream",
+                "X-File-Name": quote(path.rpartition("/")[2]),
+            },
         ).json()
         sent.append({"path": path} | reply.get("data", {"refusal": reply.get("error", {}).get("message")}))
     return Page(client.post("/actions/estimate", json={"files": sent, **batch}, headers=headers))

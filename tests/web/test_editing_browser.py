@@ -19,6 +19,8 @@ def test_a_lawyer_lands_on_the_unit_and_loses_nothing_that_they_type(office):
     with chromium() as browser, serving(standalone_app(load_settings(office.vault))) as url:
         tab, errors = tab_in(browser, locale="pt-BR", base_url=url), []
         tab.on("pageerror", lambda error: errors.append(error.message))
+        warnings = []
+        tab.on("dialog", lambda dialog: (warnings.append(dialog.type), dialog.accept()))
         cards = tab.locator(".chunk")
         tags, text = cards.nth(0).get_by_label("Etiquetas"), cards.nth(1).locator("textarea")
 
@@ -37,9 +39,10 @@ def test_a_lawyer_lands_on_the_unit_and_loses_nothing_that_they_type(office):
         expect(cards.nth(0).get_by_text("Corrigir", exact=True)).to_be_focused()
         expect(text).to_have_value(typed)
         assert (fields(first)["tags"], tab.locator(".restored").count()) == (["urgente"], 1)
-        tab.goto("/review")
+        tab.get_by_role("link", name="Revisão").press("Enter")
         tab.locator("#drafts a").press("Enter")
         expect(text).to_be_focused()
+        assert (warnings, tab.evaluate("() => localStorage.length")) == ([], 0)
 
         # A failed request, and then someone else's save.
         tab.route("**/actions/correct", lambda route: route.abort(), times=1)
@@ -53,7 +56,8 @@ def test_a_lawyer_lands_on_the_unit_and_loses_nothing_that_they_type(office):
         expect(text).to_have_value(typed)
         with tab.expect_event("load"):
             text.press("Control+Enter")
-        assert ("Acréscimo" in second.read_text(), tab.evaluate("() => localStorage.length")) == (True, 0)
+        assert "Acréscimo" in second.read_text()
+        assert "Acréscimo" not in tab.evaluate("() => JSON.stringify(sessionStorage)")
 
         tab.goto("/review?tab=invalid&document=parecer")
         tab.get_by_role("link", name="Abrir e corrigir").press("Enter")
@@ -70,5 +74,15 @@ def test_a_lawyer_lands_on_the_unit_and_loses_nothing_that_they_type(office):
         assert tab.locator("#original img").evaluate("img => img.decode().then(() => img.naturalWidth)")
         tab.keyboard.press("Escape")
         expect(link).to_be_focused()
+
+        # Closing the tab, from any page, with something unsaved.
+        cards.first.get_by_text("Corrigir", exact=True).press("Enter")
+        tags.fill("por salvar")
+        tab.get_by_role("link", name="Verificação").click()
+        tab.get_by_label("Texto a verificar").click()
+        warnings.clear()
+        with tab.expect_event("close"):
+            tab.close(run_before_unload=True)
+        assert warnings == ["beforeunload"]
         browser.close()
     assert errors == []

@@ -105,7 +105,7 @@ def test_serve_refuses_a_large_request_before_it_has_all_come_and_stops_cleanly(
     unfinished = [
         ("/v1/verify", f"{as_json}\r\nContent-Length: 1000000000\r\n\r\n"),
         ("/v1/verify", f"{as_json}\r\n{chunks}"),
-        ("/actions/uploads?name=a.txt", f"Content-Type: application/octet-stream\r\n{chunks}"),
+        ("/actions/uploads", f"X-File-Name: a.txt\r\nContent-Type: application/octet-stream\r\n{chunks}"),
     ]
     with user.start("serve", "--port", 0, "--json") as server:
         try:

@@ -58,7 +58,7 @@ def test_without_a_login_everything_refuses_and_a_viewer_only_reads(airflow):
     changing += [
         "/actions/dismiss-failure",
         *(f"/actions/{name}" for name in LIBRARY_ACTIONS.split()),
-        "/actions/uploads?name=a.md",
+        "/actions/uploads",
     ]
     with httpx.Client(base_url=f"{url}/lastro", trust_env=False, timeout=300) as api:
         for path in ("/", "/search", "/review", "/documents/parecer", "/docs", "/openapi.json", "/health"):

@@ -116,7 +116,7 @@ def test_an_llms_unusable_reply_is_shown_in_portuguese(user, client_for, monkeyp
         (english,) = user.ingest(code=1)["failures"]
     assert english.endswith(": not enriched: the reply holds no JSON object")
     (shown,) = Page(client_for(user).get("/review?tab=failure", headers=IN_PORTUGUESE)).texts("flag")
-    assert ".md: não foi enriquecido: a resposta não contém um objeto JSON" in shown
+    assert ", trecho 1: não foi enriquecido: a resposta do LLM não veio na forma pedida" in shown
 
 
 def test_a_runs_progress_and_the_error_that_ends_it_come_with_their_codes(user, monkeypatch):

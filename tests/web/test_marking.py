@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lastro.web.marking import Span, excerpt, paragraphs, plain
+from lastro.web.marking import Span, excerpt, paragraphs, plain, plain_parts
 
 BITS = ["a", "çé", " ", "\n", "\n\n", "|", "# ", "> ", "**", "*", "`", "[^1]", ":", "\\", "-", "<b>"]
 
@@ -63,3 +63,8 @@ def test_no_word_is_lost_and_a_span_marks_exactly_its_own(text, start, end):
 
     assert letters(piece.text for piece in pieces) == letters(text)
     assert letters(piece.text for piece in pieces if "match" in piece.marks) == letters(text[start:end])
+
+
+@pytest.mark.parametrize("opening", ["", "> ", "## "])
+def test_the_words_around_a_citation_lose_their_markdown(opening):
+    assert plain_parts(f"{opening}Vale a **", "Súmula 7", "**, *sim*.") == ["Vale a ", "Súmula 7", ", sim."]

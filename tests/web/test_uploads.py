@@ -158,7 +158,7 @@ def test_a_file_that_cannot_be_read_is_refused_with_its_cause_and_an_export_is_p
     assert [path for path in user.vault.rglob("*") if path.is_file() and ".lastro" not in path.parts] == []
 
 
-@pytest.mark.parametrize("name", ["", "..", "../a.md", "/tmp/a.md", "a\\b.md", "a\0.md", ".env", "a" * 300])
+@pytest.mark.parametrize("name", ["", "..", "../a.md", "/tmp/a.md", "a\\b.md", "a\0.md", ".env"])
 def test_a_name_is_never_a_path(user, name):
     with pytest.raises(InputError, match="plain name"):
         uploads.new_upload(Vault(load_settings(user.vault)), name)
@@ -170,3 +170,14 @@ def test_a_folder_is_never_outside_the_documents(user, folder):
     user.drop("a.md", LOAN)
     with pytest.raises(InputError, match=r"Choose another|another name"):
         folder_for(Vault(load_settings(user.vault)), folder)
+
+
+def test_a_name_that_only_windows_can_hold_loses_its_middle(user, librarian):
+    name = f"Parecer {'ação ' * 45}final.md"
+    add(librarian, {name: LOAN})
+    (stored,) = (path.name for path in user.sources.glob("*.md"))
+    start, end = stored.split("…")
+    assert (name.startswith(start), name.endswith(end), len(stored) > 150) == (True, True, True)
+    assert states_of(settled(librarian)) == ["done"]
+    with pytest.raises(InputError, match="too long"):
+        folder_for(Vault(load_settings(user.vault)), name)

@@ -1,6 +1,7 @@
 import base64
 import zipfile
 from io import BytesIO
+from urllib.parse import quote
 
 import pytest
 
@@ -16,8 +17,8 @@ DRAFT = word_file(para("Vale a Súmula 7/STJ.") + para(MISQUOTED) + para("Aplica
 
 
 def upload(client, name, content, **options):
-    headers = PORTUGUESE | {"Content-Type": "application/octet-stream"}
-    return client.post("/verify/file", params={"name": name, **options}, content=content, headers=headers)
+    headers = PORTUGUESE | {"Content-Type": "application/octet-stream", "X-File-Name": quote(name)}
+    return client.post("/verify/file", params=options, content=content, headers=headers)
 
 
 def downloads(page):

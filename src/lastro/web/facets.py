@@ -15,6 +15,7 @@ from lastro.model import Hit
 from lastro.pipeline.review.library import Listing
 from lastro.vault.folders import loosely
 from lastro.web.language import Language
+from lastro.web.terms import spelled
 
 # In the page's order. The user's own fields come after the first.
 FIELDS = (
@@ -97,18 +98,21 @@ class Facets:
             return Option(value, card.title, card.folder)
         if field in ("kind", "revoked_law", "voice"):
             return Option(value, self.language.name(field, value))
-        is_typed = field in ("folder", "source", *self.own)
-        return Option(value, value if is_typed else value.replace("_", " "))
+        if field == "folder":  # in a narrow column, the paths of a client's subfolders would all look alike
+            parent, _, name = value.rpartition("/")
+            return Option(value, name, parent)
+        is_typed = field in ("source", *self.own)
+        return Option(value, value if is_typed else spelled(value))
 
     def _facet(self, field: str, hits: Sequence[Hit] | None, others: Sequence[Hit], is_empty: bool) -> Facet:
         # A filter on a field of the user's own matches `ACME` and `Acme` alike.
         key = loosely if field in self.own else str
         values = [{key(value): value for value in self._values(field, hit)} for hit in hits or others]
         counts = Counter(each for of_hit in values for each in of_hit)
-        spelled = {each: value for of_hit in values for each, value in of_hit.items()}
+        written = {each: value for of_hit in values for each, value in of_hit.items()}
         known = islice(self._known(field), VALUES_SHOWN + 1)
         offered: dict[str, str] = {}
-        for value in chain((spelled[each] for each, _ in counts.most_common()), known):
+        for value in chain((written[each] for each, _ in counts.most_common()), known):
             offered.setdefault(key(value), value)
         ticked = {key(value): value for value in self.ticked.get(field, ())}
         options = []

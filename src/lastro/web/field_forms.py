@@ -16,6 +16,7 @@ from lastro.vault.chunk_writer import SECOES
 from lastro.vault.documents import ChunkFile
 from lastro.vault.pair_files import HELD_BACK, REJECTED
 from lastro.web.language import Language
+from lastro.web.terms import spelled
 
 OF_A_CHUNK = {"tags": Shape.TERMS, **SHAPES, "secao": Shape.TERM_OR_NULL}
 # They settle which of two copies of a statute, or editions of a book, is the later.
@@ -69,7 +70,7 @@ def text_of(value: Any, language: Language) -> str:
     text = "" if value is None else str(value)
     if day := _DAY.fullmatch(text):
         return day.expand(r"\3/\2/\1" if language.code == "pt" else r"\1-\2-\3")
-    return language.name("choice", text).replace("_", " ") if text.isidentifier() else text
+    return spelled(language.name("choice", text)) if text.isidentifier() else text
 
 
 def values_from(typed: Mapping[str, str]) -> dict[str, Any]:

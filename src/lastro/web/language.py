@@ -29,7 +29,10 @@ class Language:
 
     def name(self, table: str, value: object) -> str:
         """What a stage, a field or a value is called; as it is, if we have no word for it."""
-        return self(f"{table}.{value}") if value in _words().get(table, ()) else str(self.say(value))
+        return self(f"{table}.{value}") if self.has(table, value) else str(self.say(value))
+
+    def has(self, table: str, key: object) -> bool:
+        return key in _words().get(table, ())
 
     def say(self, value: object) -> object:
         """A message in this language, and anything else as it is."""

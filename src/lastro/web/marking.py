@@ -7,7 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 from lastro.citations import Citation
@@ -116,6 +116,16 @@ def excerpt(text: str, start: int, end: int, spans: Sequence[Span]) -> list[Para
 def plain(line: str) -> str:
     """A heading or a reference, without its Markdown."""
     return "".join(piece.text for piece in pieces(line, 0, len(line), list(_inline(line, 0, len(line)))))
+
+
+def plain_parts(*parts: str) -> list[str]:
+    """The parts of one line, without its Markdown, which may open in one and close in another."""
+    line = "".join(parts)
+    spans = list(_inline(line, 0, len(line)))
+    if opening := _OPENING.match(line):
+        spans.append(Span(0, opening.end(), "hidden"))
+    edges = pairwise(accumulate(map(len, parts), initial=0))
+    return ["".join(piece.text for piece in pieces(line, *edge, spans)) for edge in edges]
 
 
 def _rows(text: str, start: int, end: int) -> Iterator[list[tuple[int, int]]]:

@@ -3,8 +3,19 @@
 from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Annotated, Any, Literal, Self, get_args
+from urllib.parse import unquote
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictBool, StrictInt, model_validator
+from fastapi import Header
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StrictBool,
+    StrictInt,
+    model_validator,
+)
 
 from lastro.citations import day_given
 from lastro.citations.results import Check, Kind, Metrics, Verdict
@@ -16,6 +27,8 @@ KINDS: tuple[Kind, ...] = get_args(Kind)
 MOST_HITS = 1000
 # Left to pydantic, `2015` and `20151231` would be so many seconds into 1970.
 Day = Annotated[date, BeforeValidator(day_given)]
+# It may be a client's name, so it stays out of the address, which access logs hold.
+FileName = Annotated[str, Header(alias="X-File-Name"), AfterValidator(lambda name: unquote(name))]
 
 
 def like(example: dict[str, Any]) -> ConfigDict:

@@ -14,16 +14,24 @@ from lastro.vault.folders import spelled_like
 from lastro.vault.keys import Keys
 from lastro.vault.vault import Vault
 
-NAME_BYTES = 200
+# A file system's 255, less room for ` (2)`.
+NAME_BYTES = 245
 DEEPEST = 16
 
 
-def plain_name(typed: str) -> str:
-    """The name of one file or folder. Raises InputError for a path, and for what no run would read."""
+def plain_name(typed: str, shorten: bool = False) -> str:
+    """The name of one file or folder. Raises InputError for a path, and for what no run would read.
+
+    With `shorten`, one that is too long loses its middle: Windows counts characters, where we count bytes.
+    """
     name = unicodedata.normalize("NFC", typed).strip()
-    odd = re.search(r"[/\\\x00-\x1f\x7f\ud800-\udfff]", name) or name in ("", ".", "..")
-    if odd or len(name.encode()) > NAME_BYTES:
+    if re.search(r"[/\\\x00-\x1f\x7f\ud800-\udfff]", name) or name in ("", ".", ".."):
         raise InputError(repr(name), Message("web.odd_file_name"), Message("library.choose_another_name"))
+    if len(name.encode()) > NAME_BYTES:
+        if not shorten:
+            raise InputError(name, Message("library.name_too_long"), Message("library.choose_another_name"))
+        half, encoded = (NAME_BYTES - len("…".encode())) // 2, name.encode()
+        name = "…".join(part.decode(errors="ignore") for part in (encoded[:half], encoded[-half:]))
     if is_litter(Path(name)):
         raise InputError(name, Message("library.litter"), Message("library.rename_if_document"))
     return name

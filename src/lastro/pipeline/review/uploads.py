@@ -78,7 +78,7 @@ class Arrival:
 
 def new_upload(vault: Vault, name: str) -> Upload:
     """Validates the name, deletes abandoned uploads, and returns a place for the caller to write to."""
-    upload = Upload(vault.uploads / uuid.uuid4().hex / plain_name(name))
+    upload = Upload(vault.uploads / uuid.uuid4().hex / plain_name(name, shorten=True))
     for folder in vault.uploads.glob("*/"):
         with suppress(FileNotFoundError):  # another request has just taken it
             if time.time() - folder.stat().st_mtime > ABANDONED_AFTER_SECONDS:

@@ -31,6 +31,7 @@ from lastro.web.marking import plain
 from lastro.web.outline import outline_of
 from lastro.web.rendering import page, paginate
 from lastro.web.site import Editor, Site, TheSite
+from lastro.web.terms import spelled
 
 CHUNKS_SHOWN = 8
 
@@ -86,6 +87,7 @@ def show(
         addresses=addresses,
         plain=plain,
         field_forms=field_forms,
+        spelled=spelled,
     )
 
 

@@ -18,6 +18,7 @@ from lastro.vault.naming import fingerprint
 from lastro.web import addresses, comparing, field_forms
 from lastro.web.envelope import reply
 from lastro.web.language import language_of
+from lastro.web.marking import plain_parts
 from lastro.web.plain_words import PlainWords
 from lastro.web.rendering import page, paginate
 from lastro.web.site import Editor, Site, TheSite
@@ -106,6 +107,7 @@ def review(
         document=document,
         cards=listing.by_slug,
         plain=PlainWords(language_of(request), vault, listing.by_slug),
+        plain_parts=plain_parts,
         text_version=fingerprint,
         addresses=addresses,
         comparing=comparing,

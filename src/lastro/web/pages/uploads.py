@@ -38,6 +38,7 @@ from lastro.web.outgoing import SentText, outgoing_of
 from lastro.web.pages.runs import MOST_FILES
 from lastro.web.rendering import page
 from lastro.web.runs import Order
+from lastro.web.schemas import FileName
 from lastro.web.site import Editor, TheSite
 
 Line = Annotated[str, StringConstraints(strip_whitespace=True, max_length=500, pattern=r"^[^\x00-\x1f]*$")]
@@ -100,7 +101,7 @@ class Row:
 
 
 @router.post(UPLOADS)
-async def upload(request: Request, site: TheSite, _editor: Editor, name: str) -> Response:
+async def upload(request: Request, site: TheSite, _editor: Editor, name: FileName) -> Response:
     """The body is the file."""
     waiting = await run_in_threadpool(lambda: uploads.new_upload(site.vault, name))
     try:

@@ -26,7 +26,7 @@ from lastro.web.guards import DRAFTS
 from lastro.web.language import language_of
 from lastro.web.rendering import page
 from lastro.web.report import marked, report_of
-from lastro.web.schemas import KINDS, Day, VerifyRequest
+from lastro.web.schemas import KINDS, Day, FileName, VerifyRequest
 from lastro.web.site import TheSite
 
 MOST_LISTED = 500
@@ -53,7 +53,7 @@ def pasted(request: Request, site: TheSite, body: VerifyRequest) -> Response:
 async def uploaded(
     request: Request,
     site: TheSite,
-    name: str,
+    name: FileName,
     skip: Annotated[list[Kind], Query(default_factory=list)],
     as_of: Day | None = None,
 ) -> Response:

@@ -1,6 +1,7 @@
 // Sends the pages' forms as JSON, which is all that the server takes, and shows what came of it.
 
 import { logInAgain } from "./session.js";
+import "./unsaved.js";
 
 const words = document.body.dataset;
 
@@ -16,6 +17,12 @@ export async function ask(address, options) {
   const { error } = await response.json().catch(() => ({}));
   const failure = new Error(error?.translation ?? words.offline);
   throw Object.assign(failure, { status: response.status });
+}
+
+// The name goes in a header, as an address is written to access logs.
+export function sendFile(address, name, body, signal) {
+  const headers = { "Content-Type": "application/octet-stream", "X-File-Name": encodeURIComponent(name.toWellFormed()) };
+  return ask(address, { method: "POST", headers, body, signal });
 }
 
 // The server's own templates made this HTML, and escaped all text in it.

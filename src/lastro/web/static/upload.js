@@ -1,6 +1,6 @@
 // Uploads the files or folders that were chosen or dropped, and shows their estimate.
 
-import { ask, fragment, notice } from "./forms.js";
+import { ask, fragment, notice, sendFile } from "./forms.js";
 import "./refocus.js";
 
 const form = document.getElementById("upload");
@@ -8,8 +8,7 @@ const place = document.getElementById("estimate");
 // The files whose estimate is shown, each with its path and, once it is sent, its upload's id.
 let batch = [];
 
-const post = (address, type, body) => ask(address, { method: "POST", headers: { "Content-Type": type }, body });
-const postJson = (address, body) => post(address, "application/json", JSON.stringify(body));
+const postJson = (address, body) => ask(address, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
 
 async function* filesUnder(entry) {
   const path = entry.fullPath.slice(1);
@@ -38,9 +37,8 @@ async function dropped({ items }) {
 }
 
 async function send(each) {
-  const query = new URLSearchParams({ name: each.file.name });
   try {
-    each.id = (await (await post(`${form.dataset.upload}?${query}`, "application/octet-stream", each.file)).json()).data.id;
+    each.id = (await (await sendFile(form.dataset.upload, each.file.name, each.file)).json()).data.id;
   } catch ({ message }) {
     each.refusal = message;
   }

@@ -1,6 +1,6 @@
 // Sends the draft, which is the pasted text or else a file, and shows a result only while it is that draft's.
 
-import { ask, fragment, notice } from "./forms.js";
+import { ask, fragment, notice, sendFile } from "./forms.js";
 
 const form = document.getElementById("draft");
 const [place, fileName] = ["verified", "draft-name"].map((id) => document.getElementById(id));
@@ -22,17 +22,18 @@ function status(message, kind) {
 }
 
 async function send(signal) {
-  const post = (address, type, body) => ask(address, { method: "POST", headers: { "Content-Type": type }, body, signal });
   const asOf = day.value ? { as_of: day.value } : {};
   if (!file) {
     const checks = Object.fromEntries([...kinds].map(({ value, checked }) => [`check_${value}`, checked]));
-    return post(words.text, "application/json", JSON.stringify({ text: text.value, ...checks, ...asOf }));
+    const body = JSON.stringify({ text: text.value, ...checks, ...asOf });
+    return ask(words.text, { method: "POST", headers: { "Content-Type": "application/json" }, body, signal });
   }
-  const query = new URLSearchParams({ name: file.name, ...asOf });
+  const query = new URLSearchParams(asOf);
   for (const { value, checked } of kinds) if (!checked) query.append("skip", value);
+  const { name } = file;
   // A browser will not read a file that was saved again since it was chosen.
   const content = await file.arrayBuffer().catch(() => Promise.reject(new Error(words.unreadable)));
-  return post(`${words.file}?${query}`, "application/octet-stream", content);
+  return sendFile(`${words.file}?${query}`, name, content, signal);
 }
 
 form.addEventListener("submit", async (event) => {
