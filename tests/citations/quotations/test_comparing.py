@@ -112,4 +112,4 @@ def test_the_words_of_another_part_are_an_error_of_their_own(quoting):
 
 def test_other_words_at_the_end_of_a_line_are_not_set_against_the_next_line(quoting):
     citation = quoting(f'Dispõe {LIST}: "Conta-se o prazo da entrega do recibo ao dono da balsa".')
-    assert "“dono da balsa”" in citation.reason and "“remetente”" in citation.reason
+    assert "“dono da balsa” where the source says “remetente”" in citation.reason
