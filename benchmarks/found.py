@@ -42,9 +42,11 @@ def measure(questions, vaults):
 
 def main():
     arguments = parser_for(__doc__).parse_args()
-    labels = {one: labels_of(one, arguments.folder, arguments.work) for one in SETS if one.name in NAMES}
-    questions = {one.name: questions_of(folder) for one, folder in labels.items()}
-    vaults = {one.name: ingested(one, folder, arguments.work, "default") for one, folder in labels.items()}
+    questions, vaults = {}, {}
+    for one in (one for one in SETS if one.name in NAMES):
+        labels = labels_of(one, arguments.folder, arguments.work)
+        questions[one.name] = questions_of(labels)
+        vaults[one.name] = ingested(one, labels, arguments.work, "default")
     return measure(questions, vaults)
 
 
