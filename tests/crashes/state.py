@@ -6,7 +6,7 @@ import re
 
 from lastro.embedding import model_dimensions
 from lastro.settings import load_settings
-from lastro.stores.contract import FILTER_FIELDS, Selection
+from lastro.stores.contract import FILTER_FIELDS, STORED_AS, Selection
 from lastro.stores.graph import open_graph
 from tests.search.typed import query_keywords
 
@@ -60,7 +60,10 @@ def _qdrant(store, dimensions):
     """The payloads, what each filter finds, and the vectors as the scores that they give."""
     points = {key: each for slug in store.count_by_document() for key, each in store.points_of(slug).items()}
     state = {f"point {key}": _plain(payload) for key, payload in points.items()}
-    state |= {f"filter {name}": store.count_by(name, Selection(), 10_000) for name in FILTER_FIELDS}
+    state |= {
+        f"filter {name}": store.count_by(STORED_AS.get(name, name), Selection(), 10_000)
+        for name in FILTER_FIELDS
+    }
     chance = random.Random(0)
     queries = [[chance.gauss(0, 1) for _ in range(dimensions)] for _ in range(8)]
     queries.append(query_keywords(" ".join(sorted(payload["passage"] for payload in points.values()))))

@@ -155,7 +155,7 @@ def test_no_server_receives_any_of_it_from_any_stage_or_tool(office):
         *("enrichment", "context", "digests", "digest_summaries", "claims", "coverage", "questions"),
         *("conversations", "pair-claims", "pair-coverage"),
     }
-    for found in ("\n\nDeve a caução [PESSOA_", "\n- Deve a caução [PESSOA_", "achado"):
+    for found in ("\n\nPelo art. 476 do CC, [PESSOA_", "\n- Deve a caução [PESSOA_", "achado"):
         assert found in results
     assert leaks([*office.prompts, *(path + body for path, _, body in office.searches)]) == []
     assert not any("PESSOA" in path + body for path, _, body in office.searches)

@@ -238,7 +238,7 @@ def test_a_value_that_an_assistants_token_stands_for_does_not_reach_the_endpoint
     user.ingest()
     masker = MaskedHits(load_settings(user.vault))
     with lastro.Index(user.vault) as index:
-        (hit,) = masker.search(index.search, query="aluguel depositado", k=1)
+        (hit,) = masker.search(index.search, query="aluguel depositado", k=1)["hits"]
         token = re.findall(r"\[\w+\]", hit["text"])[-1]
-        assert masker.search(index.search, query=f"quem usa {token}", k=1)[0]["text"] == hit["text"]
+        assert masker.search(index.search, query=f"quem usa {token}", k=1)["hits"][0]["text"] == hit["text"]
     assert "98765" not in server.seen

@@ -21,7 +21,7 @@ def written(user, slug):
 
 def voice(user, word):
     hits = user.search(word, "--mode", "keyword")
-    return hits[0]["metadata"]["voice"]
+    return next(hit["metadata"]["voice"] for hit in hits if word in hit["passage"])
 
 
 def test_facts_and_voices_are_filters_with_one_set_of_names_for_texts_and_records(user):
@@ -113,11 +113,11 @@ def test_parties_are_masked_and_erased_as_the_text_is(user):
     # The second has the index at hand, and none of the vault's files.
     for masker in MaskedHits(settings), MaskedHits(load_settings(user.home / "elsewhere")):
         with Index(settings) as index:
-            hit, *_ = masker.search(index.search, query="trinta meses", mode="keyword")
+            hit, *_ = masker.search(index.search, query="trinta meses", mode="keyword")["hits"]
             assert not any(name in json.dumps(hit) for name in ("Zuleide", "Quaresma", "Matos"))
             assert masker.search(
                 index.search, query="farinha", filters={"partes": hit["metadata"]["partes"][0]}
-            )
+            )["hits"]
 
     user.run("erase", "galpao", "--yes")
     assert not any(b"Zuleide" in content for content in user.files().values())

@@ -90,6 +90,11 @@ form?.addEventListener("change", ({ target }) => {
   }
 });
 
+// On a slow connection, a person may have chosen before this script came.
+for (const input of form?.querySelectorAll("input[type=file]") ?? []) {
+  if (input.files.length) input.dispatchEvent(new Event("change", { bubbles: true }));
+}
+
 // Anywhere on the page: a file that missed the box would take the browser away to it.
 for (const type of form ? ["dragover", "dragleave", "drop"] : []) {
   document.addEventListener(type, (event) => {
