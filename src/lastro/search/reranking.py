@@ -10,7 +10,7 @@ from lastro.settings import SearchSettings
 # Of a longer unit, the model reads this much round the passage that matched.
 READ_CHARS = 1_100
 # The model's log-odds are added to the search's own score, which ranks better than either alone.
-ODDS_WEIGHT = 0.15
+ODDS_WEIGHT = 0.1
 
 
 def reranked(query: str, found: list[Found], settings: SearchSettings) -> list[Found]:
