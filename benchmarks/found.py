@@ -8,7 +8,7 @@ Prints Markdown, and exits with 1 if a target is missed.
 
 import json
 import sys
-from collections import Counter
+from collections import defaultdict
 
 from retrieval import SETS, ingested, labels_of, parser_for
 
@@ -21,18 +21,34 @@ LEAST_NOT_YES, MOST_NO = 0.85, 0.05
 
 
 def questions_of(labels):
-    return [json.loads(line)["text"] for line in (labels / "queries.jsonl").read_text("utf-8").splitlines()]
+    """Each question's text, with the ids of its answers. Those of `oab-2fase` are the ids of articles."""
+    answers = defaultdict(list)
+    if (labels / "qrels.tsv").is_file():
+        for query, answer, _ in map(str.split, (labels / "qrels.tsv").read_text("utf-8").splitlines()):
+            answers[query].append(answer)
+    queries = map(json.loads, (labels / "queries.jsonl").read_text("utf-8").splitlines())
+    return [(query["text"], answers[query["_id"]]) for query in queries]
+
+
+def print_row(asked, held, verdicts):
+    """Returns the shares of `yes` and of `no`."""
+    yes, doubtful, no = (verdicts.count(name) / len(verdicts) for name in ("yes", "doubtful", "no"))
+    print(f"| {asked} | `{held}` | {len(verdicts)} | {yes:.0%} | {doubtful:.0%} | {no:.0%} |", flush=True)
+    return yes, no
 
 
 def measure(questions, vaults):
     missed = False
-    print("| Questions | Documents | `yes` | `doubtful` | `no` |\n|---|---|--:|--:|--:|")
+    print("| Questions | Documents | Asked | `yes` | `doubtful` | `no` |\n|---|---|--:|--:|--:|--:|")
     for held, vault in vaults.items():
         with lastro.Index(vault) as index:
-            for asked, texts in questions.items():
-                counts = Counter(index.search(text, k=3).found for text in texts)
-                yes, doubtful, no = (counts[name] / len(texts) for name in ("yes", "doubtful", "no"))
-                print(f"| `{asked}` | `{held}` | {yes:.0%} | {doubtful:.0%} | {no:.0%} |", flush=True)
+            provisions = index.facets(["provision"], limit=10**6)["provision"].keys()
+            for asked, labelled in questions.items():
+                verdicts = [(index.search(text, k=3).found, answers) for text, answers in labelled]
+                yes, no = print_row(f"`{asked}`", held, [found for found, _ in verdicts])
+                lacked = [found for found, answers in verdicts if provisions.isdisjoint(answers)]
+                if asked != held and len(lacked) < len(verdicts):
+                    yes, no = print_row("Those whose articles the documents lack", held, lacked)
                 if asked == held:
                     missed |= no > MOST_NO
                 elif {asked, held} != ONE_SUBJECT:

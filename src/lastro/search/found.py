@@ -21,7 +21,7 @@ from lastro.stores import Selection
 # The hits that are read for the query's words, and how much of each around its passage.
 READ_HITS = 3
 READ_CHARS = 2_500
-YES_FROM, NO_BELOW = 0.8, -2.4
+YES_FROM, NO_BELOW = 1.1, -2.4
 # So few words are a search for those words, and a text that has them all is what was sought.
 FEW_TERMS = 3
 _MOST_WORDS_NAMED = 5
