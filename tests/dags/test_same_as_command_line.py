@@ -32,8 +32,11 @@ SOURCES = {
     "curso/_RAW_FULL.md": "\n\n".join(BODIES),
     "conversations/suporte.csv": as_csv([chat(1), chat(2)]),
 }
-# What differs between any two runs: times, and the digests of what holds a time.
-VARYING = re.compile(r"""\d{4}-\d\d-\d\dT[\d:.]+|(?<="file_hash": ")\w+|(?<="fingerprint": ")\w+""")
+# What differs between any two runs: times, the digests of what holds a time, and which of two like chunks
+# was the first to pay.
+VARYING = re.compile(
+    r"""\d{4}-\d\d-\d\dT[\d:.]+|(?<="file_hash": ")\w+|(?<="fingerprint": ")\w+|(?<="label": ")[^"]+\.md"""
+)
 
 
 def minimax(prompt):
