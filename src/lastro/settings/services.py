@@ -21,7 +21,7 @@ class SearchSettings(Table):
     glossary: bool = True
     # A name on Hugging Face, or a folder that holds the same files. Loaded only for `--rerank`.
     reranker: str = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
-    rerank_depth: int = Field(default=15, ge=2, le=1000)
+    rerank_depth: int = Field(default=20, ge=2, le=1000)
 
 
 class GraphSettings(Table):
